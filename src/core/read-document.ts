@@ -1,0 +1,98 @@
+import { closest } from 'fastest-levenshtein';
+import { isMap, isNode, isScalar, LineCounter, parseDocument } from 'yaml';
+import * as z from 'zod';
+import { SuretyError } from './errors.ts';
+import type { Finding } from './finding.ts';
+
+export interface DocumentSource {
+  /** The file's name, for messages. */
+  path: string;
+  text: string;
+  errorCode: string;
+}
+
+type Issue = z.core.$ZodIssue;
+
+/** Reads a YAML document that a person wrote. Each fault is reported with its line. */
+export function readYaml<Schema extends z.ZodType>(schema: Schema, source: DocumentSource): z.output<Schema> {
+  const lineCounter = new LineCounter();
+  const document = parseDocument(source.text, { lineCounter, prettyErrors: false, merge: true });
+  const lineAt = (offset: number) => lineCounter.linePos(offset).line;
+  const [syntax] = document.errors;
+  if (syntax) throw invalid(source, [{ message: syntax.message, line: lineAt(syntax.pos[0]) }]);
+
+  const lineOf = (keys: PropertyKey[]): number | undefined => {
+    if (keys.length === 0) return undefined;
+    const parent = document.getIn(keys.slice(0, -1), true);
+    const node = isMap(parent)
+      ? parent.items.find(({ key }) => isScalar(key) && String(key.value) === keys.at(-1))?.key
+      : document.getIn(keys, true);
+    return isNode(node) && node.range ? lineAt(node.range[0]) : lineOf(keys.slice(0, -1));
+  };
+  // A key with nothing under it, as when its lines are commented out, means the same as no key.
+  const value = attempt(source, () => document.toJS({ reviver: (_, item) => item ?? undefined }));
+  return validate(schema, value ?? {}, source, lineOf);
+}
+
+export function readJson<Schema extends z.ZodType>(schema: Schema, source: DocumentSource): z.output<Schema> {
+  const value = attempt(source, () => JSON.parse(source.text));
+  return validate(schema, value, source);
+}
+
+export function validate<Schema extends z.ZodType>(
+  schema: Schema,
+  value: unknown,
+  source: Omit<DocumentSource, 'text'>,
+  lineOf: (keys: PropertyKey[]) => number | undefined = () => undefined,
+): z.output<Schema> {
+  const result = schema.safeParse(value);
+  if (result.success) return result.data;
+  const faults = result.error.issues.flatMap(narrow).flatMap((issue) => {
+    if (issue.code !== 'unrecognized_keys') {
+      const place = issue.path.length > 0 ? `${z.core.toDotPath(issue.path)}: ` : '';
+      return [{ message: place + issue.message, line: lineOf(issue.path) }];
+    }
+    const known = keysAt(schema, issue.path);
+    return issue.keys.map((key) => ({
+      message: `unknown key "${key}". The nearest valid key is "${closest(key, known)}".`,
+      line: lineOf([...issue.path, key]),
+    }));
+  });
+  throw invalid(source, faults);
+}
+
+/** A union's complaint is "invalid input". The branch of the value's own type says what is wrong. */
+function narrow(issue: Issue): Issue[] {
+  if (issue.code !== 'invalid_union') return [issue];
+  const branch =
+    issue.errors.find((issues) => issues.some(({ code, path }) => path.length > 0 || code === 'unrecognized_keys')) ??
+    issue.errors[0];
+  return branch?.flatMap((inner) => narrow({ ...inner, path: [...issue.path, ...inner.path] })) ?? [issue];
+}
+
+function keysAt(schema: z.core.$ZodType, path: PropertyKey[]): string[] {
+  if (schema instanceof z.ZodUnion) return schema.options.flatMap((option) => keysAt(option, path));
+  if (schema instanceof z.ZodPipe) return keysAt(schema.in, path);
+  if (schema instanceof z.ZodArray) return keysAt(schema.element, path.slice(1));
+  if (schema instanceof z.ZodRecord) return keysAt(schema.valueType, path.slice(1));
+  if (schema instanceof z.ZodObject) {
+    return path.length === 0 ? Object.keys(schema.shape) : keysAt(schema.shape[String(path[0])], path.slice(1));
+  }
+  const { innerType } = schema._zod.def as { innerType?: z.core.$ZodType };
+  return innerType ? keysAt(innerType, path) : [];
+}
+
+function attempt(source: DocumentSource, parse: () => unknown): unknown {
+  try {
+    return parse();
+  } catch (error) {
+    throw invalid(source, [{ message: (error as Error).message }]);
+  }
+}
+
+function invalid(source: Omit<DocumentSource, 'text'>, faults: { message: string; line?: number }[]): SuretyError {
+  const { path, errorCode: code } = source;
+  const findings = faults.map((fault): Finding => ({ code, severity: 'blocking', path, ...fault }));
+  const lines = faults.slice(0, 10).map(({ message, line }) => `${line ? `${path}:${line}` : path}: ${message}`);
+  return new SuretyError(code, lines.join('\n'), { findings, next: `Correct ${path} and run the command again.` });
+}

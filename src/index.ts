@@ -1,0 +1,1 @@
+export { SuretyError } from './core/errors.ts';
