@@ -4,6 +4,7 @@ import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node
 import { dirname } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { identify } from './identity.ts';
+import { generationsBelow, listProcesses, startedWith } from './table.ts';
 
 export interface Supervision {
   argv: string[];
@@ -14,6 +15,8 @@ export interface Supervision {
   signal?: AbortSignal;
   /** Where the process is recorded while it runs, so that `endOrphan` finds it after a crash. */
   pidFile?: string;
+  /** Also after a normal exit, ends what the program put in groups of their own. A timeout or abort always does. */
+  endDaemons?: boolean;
   onSpawn?: (pid: number) => void;
   /** Output is handed over as it comes and never kept. */
   onOutput?: (chunk: Buffer, stream: 'stdout' | 'stderr') => void;
@@ -26,8 +29,11 @@ export interface Ending {
 }
 
 const GRACE_MS = 2000;
-/** The program starts only once a line arrives, so a crash can never leave it running but unrecorded. */
-const START_GATE = 'read -r _ && exec "$@"';
+/**
+ * The program starts only once its record arrives, so a crash can never leave it running but unrecorded.
+ * Descendants inherit the record, which gives them away after they have lost their parent.
+ */
+const START_GATE = 'read -r SURETY_JOB && export SURETY_JOB && exec "$@"';
 
 export const shellCommand = (command: string): string[] => ['/bin/sh', '-c', command];
 
@@ -40,11 +46,14 @@ export async function supervise(job: Supervision): Promise<Ending> {
   const closed = new Promise((resolve) => child.on('close', resolve));
   await once(child, 'spawn');
   const pid = child.pid as number;
+  const record = `${pid} ${identify(pid)?.started}`;
 
   let reason: Ending['reason'] = 'exited';
+  let ending: Promise<void> | undefined;
   const end = (why: Ending['reason']) => {
+    if (ending) return;
     reason = why;
-    void endGroup(pid);
+    ending = endGroups(groupsOfJob(pid, record));
   };
   const abort = () => end('aborted');
   const timer = setTimeout(() => end('timed_out'), job.timeoutMs);
@@ -53,19 +62,20 @@ export async function supervise(job: Supervision): Promise<Ending> {
   try {
     if (job.pidFile) {
       mkdirSync(dirname(job.pidFile), { recursive: true });
-      writeFileSync(job.pidFile, `${pid} ${identify(pid)?.started}`);
+      writeFileSync(job.pidFile, record);
     }
     job.onSpawn?.(pid);
     child.stdout.on('data', (chunk) => job.onOutput?.(chunk, 'stdout'));
     child.stderr.on('data', (chunk) => job.onOutput?.(chunk, 'stderr'));
     // A program is free to exit without reading its input.
-    child.stdin.on('error', () => {}).end(`\n${job.input ?? ''}`);
+    child.stdin.on('error', () => {}).end(`${record}\n${job.input ?? ''}`);
     const [exitCode] = await once(child, 'exit');
     return { reason, exitCode };
   } finally {
     clearTimeout(timer);
     job.signal?.removeEventListener('abort', abort);
-    await endGroup(pid);
+    await ending;
+    await endGroups(ending || job.endDaemons ? groupsOfJob(pid, record) : [pid]);
     // A daemon that left the group may hold the pipes open for ever.
     await Promise.race([closed, sleep(GRACE_MS, undefined, { ref: false })]);
     child.stdout.destroy();
@@ -74,24 +84,36 @@ export async function supervise(job: Supervision): Promise<Ending> {
   }
 }
 
-/** Ends the process group that a crashed Surety left behind, if there is one. */
+/** Ends the processes that a crashed Surety left behind, if there are any. */
 export async function endOrphan(pidFile: string): Promise<void> {
   if (!existsSync(pidFile)) return;
-  const [, pid, started] = /^(\d+) (.+)/.exec(readFileSync(pidFile, 'utf8')) ?? [];
+  const [record, pid, started] = /^(\d+) (.+)/.exec(readFileSync(pidFile, 'utf8')) ?? [];
   // An id is not given out again while its group has members, so a group without its leader is still ours.
-  if (pid && (identify(Number(pid))?.started ?? started) === started) await endGroup(Number(pid));
+  if (record && (identify(Number(pid))?.started ?? started) === started) {
+    await endGroups(groupsOfJob(Number(pid), record));
+  }
   rmSync(pidFile, { force: true });
 }
 
-async function endGroup(pid: number): Promise<void> {
-  if (!signalGroup(pid, 'SIGTERM')) return;
-  for (let waited = 0; waited < GRACE_MS && identify(pid); waited += 10) await sleep(10);
-  signalGroup(pid, 'SIGKILL');
+/** The job's own group, and those that its descendants made. */
+function groupsOfJob(leader: number, record: string): number[] {
+  const table = listProcesses();
+  const members = table.filter(({ pid, group }) => group === leader || startedWith(pid, `SURETY_JOB=${record}`));
+  const memberPids = members.map(({ pid }) => pid);
+  const family = [...members, ...generationsBelow(memberPids, table).flat()];
+  return [...new Set(family.map(({ group }) => group))];
 }
 
-function signalGroup(pid: number, signal: NodeJS.Signals): boolean {
+async function endGroups(groups: number[]): Promise<void> {
+  const living = groups.filter((group) => signalGroup(group, 'SIGTERM'));
+  for (let waited = 0; waited < GRACE_MS && living.some(identify); waited += 10) await sleep(10);
+  for (const group of living) signalGroup(group, 'SIGKILL');
+}
+
+function signalGroup(group: number, signal: NodeJS.Signals): boolean {
   try {
-    return process.kill(-pid, signal);
+    // To kill(2), groups 0 and 1 mean the caller's own and everybody's.
+    return group > 1 && process.kill(-group, signal);
   } catch {
     return false;
   }

@@ -1,0 +1,36 @@
+import * as z from 'zod';
+import { messageOf } from '../core/errors.ts';
+import { abridge, listSome } from '../core/words.ts';
+
+export const LARGEST_ANSWER = 16 * 1024 * 1024;
+
+/** The result, or a complaint that tells the agent what to correct. */
+export function readAnswer<Result>(
+  text: string | null,
+  schema: z.ZodType<Result>,
+): { result: Result } | { complaint: string } {
+  if (!text?.trim()) return { complaint: 'no result was given.' };
+  let value: unknown;
+  try {
+    value = JSON.parse(text);
+  } catch (error) {
+    return { complaint: `it is not JSON (${abridge(messageOf(error), 200)}).` };
+  }
+  const asGiven = schema.safeParse(value);
+  // Many programs, and every model held to a strict schema, write null for what they leave out.
+  const parsed = asGiven.success ? asGiven : schema.safeParse(JSON.parse(text, (_, item) => item ?? undefined));
+  if (parsed.success) return { result: parsed.data };
+  const faults = parsed.error.issues.map(
+    ({ path, message }) => `${z.core.toDotPath(path) || 'the result'}: ${abridge(message, 300)}`,
+  );
+  return { complaint: `${listSome(faults, 10)}.` };
+}
+
+/** Undefined when the text is not JSON of this shape. */
+export function parseIfValid<Value>(schema: z.ZodType<Value>, text: string | null): Value | undefined {
+  try {
+    return schema.safeParse(JSON.parse(text ?? '')).data;
+  } catch {
+    return undefined;
+  }
+}

@@ -1,0 +1,85 @@
+import { supervise } from '../process/supervise.ts';
+import { LARGEST_ANSWER } from './answer.ts';
+import { agentEnvironment } from './environment.ts';
+import type { Interruption, Turn } from './executor.ts';
+import { timedOut, wentIdle } from './failures.ts';
+import { splitLines } from './lines.ts';
+
+export interface Watch {
+  argv: string[];
+  env?: NodeJS.ProcessEnv;
+  onLine: (line: string) => void;
+  /** Whether the agent is waiting on a command of its own. Asked only while it is silent. */
+  isWaiting: (pid: number) => boolean;
+  /** Whether the agent has given its result, and has only to exit. */
+  hasFinished: () => boolean;
+  /** Whether it is plain that the agent will get nowhere. */
+  isHopeless?: () => boolean;
+}
+
+export interface Watched {
+  /** Why the agent was stopped before it had a result, unless it was hopeless. */
+  interruption?: Interruption;
+  /** How the program ended, with its last words, if it ended badly by itself. */
+  fault?: { exitCode: number | null; detail: string };
+}
+
+const AFTER_RESULT_MS = 10_000;
+const LONGEST_ERROR_LINE = 16_384;
+
+/** Runs an agent's program on the turn's prompt, under the total, idle and after-result timers. */
+export async function watchAgent(turn: Turn, watch: Watch): Promise<Watched> {
+  const stop = new AbortController();
+  const lastErrors: string[] = [];
+  const lines = {
+    stdout: splitLines(LARGEST_ANSWER, watch.onLine),
+    stderr: splitLines(LONGEST_ERROR_LINE, (line) => {
+      turn.transcript.write(line);
+      if (/^\s+at |^Node\.js v/.test(line)) return;
+      if (lastErrors.push(line.slice(0, 300)) > 4) lastErrors.shift();
+    }),
+  };
+
+  let activeAt = performance.now();
+  let finishedAt: number | undefined;
+  let timer: NodeJS.Timeout | undefined;
+  function look(pid: number): void {
+    const now = performance.now();
+    finishedAt ??= watch.hasFinished() ? now : undefined;
+    if (finishedAt !== undefined) {
+      if (now - finishedAt >= Math.min(AFTER_RESULT_MS, turn.idleTimeoutMs)) stop.abort('lingering');
+    } else if (now - activeAt >= turn.idleTimeoutMs / 4 && watch.isWaiting(pid)) activeAt = now;
+    else if (now - activeAt >= turn.idleTimeoutMs) stop.abort('idle');
+  }
+
+  const { reason, exitCode } = await supervise({
+    argv: watch.argv,
+    cwd: turn.cwd,
+    env: agentEnvironment(watch.env),
+    input: turn.prompt,
+    timeoutMs: turn.timeoutMs,
+    signal: AbortSignal.any(turn.signal ? [turn.signal, stop.signal] : [stop.signal]),
+    pidFile: turn.pidFile,
+    endDaemons: true,
+    onSpawn(pid) {
+      activeAt = performance.now();
+      timer = setInterval(look, Math.min(1000, turn.idleTimeoutMs / 8), pid);
+    },
+    onOutput(chunk, stream) {
+      activeAt = performance.now();
+      lines[stream].push(chunk);
+      if (watch.isHopeless?.()) stop.abort('hopeless');
+    },
+  }).finally(() => clearInterval(timer));
+  lines.stdout.flush();
+  lines.stderr.flush();
+
+  if (turn.signal?.aborted && exitCode !== 0) return { interruption: { kind: 'aborted' } };
+  if (reason === 'exited') {
+    const how = exitCode === null ? 'it was killed by a signal.' : `exit status ${exitCode}.`;
+    return exitCode === 0 ? {} : { fault: { exitCode, detail: [how, ...lastErrors].join(' ') } };
+  }
+  if (turn.signal?.aborted) return { interruption: { kind: 'aborted' } };
+  if (finishedAt !== undefined || stop.signal.reason === 'hopeless') return {};
+  return { interruption: reason === 'timed_out' ? timedOut(turn) : wentIdle(turn) };
+}
