@@ -1,0 +1,82 @@
+import * as z from 'zod';
+import { canonicalJson, unicodeEscape } from './canonical-json.ts';
+import { conform } from './conform.ts';
+import { FINDING_ID, type Ledger } from './review-ledger.ts';
+import { Sha256 } from './schema.ts';
+
+const Name = z.string().min(1);
+const Commit = z.string().regex(/^([0-9a-f]{40}|[0-9a-f]{64})$/, 'expected a full commit id');
+
+const FindingOutcome = z.object({
+  id: z.string().regex(FINDING_ID),
+  status: z.enum(['open', 'resolved', 'not_applicable']),
+});
+type FindingOutcome = z.infer<typeof FindingOutcome>;
+
+const ReceiptFields = z.object({
+  schema: z.literal(2),
+  repo: Name,
+  change_request_id: Name,
+  stage: Name,
+  attempt_id: Name,
+  status: Name,
+  head_sha: Commit,
+  plan_id: z
+    .string()
+    .regex(/^[\w.:#/-]{1,200}$/)
+    .optional(),
+  revision: z.int().min(1).optional(),
+  digest: Sha256.optional(),
+  finding_outcomes: z
+    .array(FindingOutcome)
+    .refine((outcomes) => new Set(outcomes.map(({ id }) => id)).size === outcomes.length, 'a finding is repeated')
+    .optional(),
+  provenance: z.enum(['runtime', 'manual']).default('runtime'),
+  operator: Name.optional(),
+  confirmed_head: Commit.optional(),
+  checks: z
+    .array(z.object({ name: Name, result: z.enum(['pass', 'fail', 'not_run']), evidence: z.string() }))
+    .optional(),
+});
+export type Receipt = z.infer<typeof ReceiptFields>;
+
+/** Says that a stage ended on a commit, under a plan revision. It grants nothing. */
+export const Receipt = ReceiptFields.refine(
+  ({ plan_id, revision, digest }) => new Set([plan_id, revision, digest].map((part) => part === undefined)).size === 1,
+  'plan_id, revision and digest come together or not at all',
+).refine(
+  (receipt) => receipt.provenance !== 'manual' || isSoundRereview(receipt),
+  'a manual receipt is a rereview with its operator, confirmed head and checks, and approves no open finding',
+);
+
+function isSoundRereview(receipt: Receipt): boolean {
+  const { stage, status, operator, confirmed_head, head_sha, checks = [], finding_outcomes = [] } = receipt;
+  const approves = status === 'APPROVED' && finding_outcomes.every((outcome) => outcome.status !== 'open');
+  const witnessed = operator !== undefined && confirmed_head === head_sha && checks.length > 0;
+  return stage === 'rereview' && witnessed && (approves || status === 'CHANGES_REQUESTED');
+}
+
+const OUTCOMES = { open: 'open', fix_claimed: 'open', resolved: 'resolved', waived: 'not_applicable' } as const;
+
+export const findingOutcomes = (ledger: Ledger): FindingOutcome[] =>
+  ledger.map(({ id, status }) => ({ id, status: OUTCOMES[status] }));
+
+const OPENING = '<!-- code-cycle-stage ';
+const CLOSING = ' -->';
+
+/** One line, to end a comment with. Its JSON has no `<`, `>` or `--`, so no value can close the HTML comment. */
+export function renderReceipt(receipt: z.input<typeof Receipt>): string {
+  return OPENING + canonicalJson(conform(Receipt, receipt, 'receipt')).replace(/[<>]|-(?=-)/g, unicodeEscape) + CLOSING;
+}
+
+/** The valid receipt that ends a comment. One further up may be an agent's words, quoted, and does not count. */
+export function parseReceipt(comment: string): Receipt | null {
+  const text = comment.trimEnd();
+  const start = text.lastIndexOf(OPENING);
+  if (start < 0 || !text.endsWith(CLOSING)) return null;
+  try {
+    return Receipt.parse(JSON.parse(text.slice(start + OPENING.length, -CLOSING.length)));
+  } catch {
+    return null;
+  }
+}

@@ -1,0 +1,43 @@
+import picomatch from 'picomatch';
+
+/** What `execution.security_paths` replaces. */
+const DEFAULT_PATHS = [
+  ...['auth', 'middleware', 'migrations', 'routes', 'policies'],
+  ...['package-lock.json', 'yarn.lock', 'pnpm-lock.yaml', 'bun.lock', 'composer.lock', 'Gemfile.lock', 'Cargo.lock'],
+  ...['requirements.txt', 'poetry.lock', 'uv.lock', 'go.sum'],
+  ...['Dockerfile', 'docker-compose*.{yml,yaml}', '*.env.example'],
+];
+
+/** CI, credentials, and whatever instructs Surety or an agent. No setting removes these. */
+const ALWAYS = [
+  ...['.github/workflows', '.github/actions', '.gitlab-ci.yml', 'bitbucket-pipelines.yml'],
+  ...['.env', '.env.*', '*.pem', '*.key', 'id_rsa*', 'id_ed25519*'],
+  ...['surety.yaml', 'AGENTS.md', 'CLAUDE.md', '.claude', '.codex', '.agents', '.mcp.json', 'opencode.json*'],
+];
+
+export interface SecurityVerdict {
+  required: boolean;
+  /** Names no path, so it may be stored in history. */
+  reason: string;
+  paths: string[];
+}
+
+/** Whether these changed paths call for a security audit. A diff that could not be read (null) does. */
+export function securityGate(
+  changedPaths: readonly string[] | null,
+  securityPaths: readonly string[] = [],
+): SecurityVerdict {
+  if (changedPaths === null) return { required: true, reason: 'the diff could not be read', paths: [] };
+  const patterns = [...(securityPaths.length > 0 ? securityPaths : DEFAULT_PATHS), ...ALWAYS];
+  const isSensitive = picomatch(patterns.flatMap(globsOf), { dot: true, nocase: true, nonegate: true, windows: false });
+  const paths = changedPaths.filter((path) => isSensitive(path));
+  const required = paths.length > 0;
+  return { required, reason: `the change touches ${required ? 'a' : 'no'} sensitive path`, paths };
+}
+
+/** As in .gitignore: a bare name matches at any depth, and a folder covers all that is in it. */
+function globsOf(pattern: string): string[] {
+  const trimmed = pattern.replace(/\/$/, '');
+  const glob = trimmed.includes('/') ? trimmed.replace(/^\.?\//, '') : `**/${trimmed}`;
+  return [glob, `${glob}/**`];
+}
