@@ -12,13 +12,12 @@ export function readAnswer<Result>(
   if (!text?.trim()) return { complaint: 'no result was given.' };
   let value: unknown;
   try {
-    value = JSON.parse(text);
+    // Many programs, and every model held to a strict schema, write null for what they leave out.
+    value = JSON.parse(text, (_, item) => item ?? undefined);
   } catch (error) {
     return { complaint: `it is not JSON (${abridge(messageOf(error), 200)}).` };
   }
-  const asGiven = schema.safeParse(value);
-  // Many programs, and every model held to a strict schema, write null for what they leave out.
-  const parsed = asGiven.success ? asGiven : schema.safeParse(JSON.parse(text, (_, item) => item ?? undefined));
+  const parsed = schema.safeParse(value);
   if (parsed.success) return { result: parsed.data };
   const faults = parsed.error.issues.map(
     ({ path, message }) => `${z.core.toDotPath(path) || 'the result'}: ${abridge(message, 300)}`,

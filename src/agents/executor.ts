@@ -54,6 +54,8 @@ export interface Answer {
 
 export interface Turn extends AgentRequest {
   transcript: Transcript;
+  /** When the stage's time is up, a repair request included. */
+  deadline: number;
   /** Set for a repair request: the conversation to continue, and what it had used by then. */
   resume?: { session: string; usage: Usage };
 }

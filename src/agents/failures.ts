@@ -1,6 +1,6 @@
 import type { Agent } from '../core/config/config.ts';
 import { abridge } from '../core/words.ts';
-import type { AgentRequest, Failure } from './executor.ts';
+import type { AgentRequest, Failure, RateLimit } from './executor.ts';
 
 const NAMES = { claude: 'Claude Code', codex: 'Codex', orca: 'Orca' };
 
@@ -14,7 +14,6 @@ const HOW_TO_INSTALL = {
 export const HOW_TO_LOG_IN = {
   claude: 'Run `claude auth login`, or set a valid ANTHROPIC_API_KEY.',
   codex: 'Run `codex login`, or set a valid CODEX_API_KEY.',
-  orca: 'Open Orca, and start Surety from one of its terminals.',
 };
 
 export const nameOf = ({ executor, run = '' }: Agent): string =>
@@ -36,8 +35,19 @@ export const missingProgram = (agent: Agent, program: string): Failure =>
     HOW_TO_INSTALL[agent.executor],
   );
 
-export const badLogin = (executor: keyof typeof HOW_TO_LOG_IN, detail: string): Failure =>
-  failure('login', `${NAMES[executor]} could not log in: ${abridge(detail, 300)}`, HOW_TO_LOG_IN[executor]);
+export const badLogin = (executor: 'claude' | 'codex', detail: string): Failure =>
+  failure('login', `${NAMES[executor]} has no working login: ${abridge(detail, 300)}`, HOW_TO_LOG_IN[executor]);
+
+export const noCredit = (executor: 'claude' | 'codex', detail: string): Failure => ({
+  ...badLogin(executor, detail),
+  next: 'Add credit to the account, or log in to another.',
+});
+
+export const rateLimited = ({ agent }: AgentRequest, detail: string, resetAt: number | null): RateLimit => ({
+  kind: 'rate_limited',
+  resetAt,
+  message: `${nameOf(agent)} is rate limited: ${abridge(detail, 300)}`,
+});
 
 export const timedOut = ({ agent, stage, timeoutMs }: AgentRequest): Failure =>
   failure(

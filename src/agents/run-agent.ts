@@ -11,9 +11,9 @@ export type { AgentOutcome, AgentRequest } from './executor.ts';
 
 const EXECUTORS: Record<Agent['executor'], () => Promise<Executor>> = {
   command: async () => (await import('./command.ts')).runCommand,
-  claude: async () => (await import('./command.ts')).runCommand,
-  codex: async () => (await import('./command.ts')).runCommand,
-  orca: async () => (await import('./command.ts')).runCommand,
+  claude: async () => (await import('./claude.ts')).runClaude,
+  codex: async () => (await import('./codex.ts')).runCodex,
+  orca: async () => (await import('./orca.ts')).runOrca,
 };
 
 /** Has an agent do one stage. Whatever the agent does, the answer is an outcome and no process is left. */
@@ -26,7 +26,11 @@ export async function runAgent<Result>(request: AgentRequest<Result>): Promise<A
   mkdirSync(request.attemptDir, { recursive: true });
   const transcript = openTranscript(request);
   try {
-    const outcome = await askWithOneRepair(execute, { ...request, transcript });
+    const outcome = await askWithOneRepair(execute, {
+      ...request,
+      transcript,
+      deadline: Date.now() + request.timeoutMs,
+    });
     if ('message' in outcome) transcript.write(outcome.message);
     return 'message' in outcome ? { ...outcome, message: transcript.redact(outcome.message) } : outcome;
   } finally {

@@ -8,6 +8,9 @@ import { splitLines } from './lines.ts';
 export interface Watch {
   argv: string[];
   env?: NodeJS.ProcessEnv;
+  stopSignal?: NodeJS.Signals;
+  /** Comes after the turn's prompt. */
+  advice?: string[];
   onLine: (line: string) => void;
   /** Whether the agent is waiting on a command of its own. Asked only while it is silent. */
   isWaiting: (pid: number) => boolean;
@@ -24,8 +27,10 @@ export interface Watched {
   fault?: { exitCode: number | null; detail: string };
 }
 
-const AFTER_RESULT_MS = 10_000;
 const LONGEST_ERROR_LINE = 16_384;
+
+/** How long an agent may take to exit once it has given its result. */
+export const afterResultMs = (turn: Turn): number => Math.min(10_000, turn.idleTimeoutMs);
 
 /** Runs an agent's program on the turn's prompt, under the total, idle and after-result timers. */
 export async function watchAgent(turn: Turn, watch: Watch): Promise<Watched> {
@@ -44,10 +49,12 @@ export async function watchAgent(turn: Turn, watch: Watch): Promise<Watched> {
   let finishedAt: number | undefined;
   let timer: NodeJS.Timeout | undefined;
   function look(pid: number): void {
+    // What an agent prints as it is being stopped is no result.
+    if (stop.signal.aborted || Date.now() >= turn.deadline) return;
     const now = performance.now();
     finishedAt ??= watch.hasFinished() ? now : undefined;
     if (finishedAt !== undefined) {
-      if (now - finishedAt >= Math.min(AFTER_RESULT_MS, turn.idleTimeoutMs)) stop.abort('lingering');
+      if (now - finishedAt >= afterResultMs(turn)) stop.abort('lingering');
     } else if (now - activeAt >= turn.idleTimeoutMs / 4 && watch.isWaiting(pid)) activeAt = now;
     else if (now - activeAt >= turn.idleTimeoutMs) stop.abort('idle');
   }
@@ -56,8 +63,9 @@ export async function watchAgent(turn: Turn, watch: Watch): Promise<Watched> {
     argv: watch.argv,
     cwd: turn.cwd,
     env: agentEnvironment(watch.env),
-    input: turn.prompt,
-    timeoutMs: turn.timeoutMs,
+    input: [turn.prompt, ...(turn.resume ? [] : (watch.advice ?? []))].join('\n\n'),
+    timeoutMs: Math.max(0, turn.deadline - Date.now()),
+    stopSignal: watch.stopSignal,
     signal: AbortSignal.any(turn.signal ? [turn.signal, stop.signal] : [stop.signal]),
     pidFile: turn.pidFile,
     endDaemons: true,
@@ -74,7 +82,6 @@ export async function watchAgent(turn: Turn, watch: Watch): Promise<Watched> {
   lines.stdout.flush();
   lines.stderr.flush();
 
-  if (turn.signal?.aborted && exitCode !== 0) return { interruption: { kind: 'aborted' } };
   if (reason === 'exited') {
     const how = exitCode === null ? 'it was killed by a signal.' : `exit status ${exitCode}.`;
     return exitCode === 0 ? {} : { fault: { exitCode, detail: [how, ...lastErrors].join(' ') } };

@@ -17,6 +17,8 @@ export interface Supervision {
   pidFile?: string;
   /** Also after a normal exit, ends what the program put in groups of their own. A timeout or abort always does. */
   endDaemons?: boolean;
+  /** How a timeout or abort asks the program to end, before it is killed. SIGTERM by default. */
+  stopSignal?: NodeJS.Signals;
   onSpawn?: (pid: number) => void;
   /** Output is handed over as it comes and never kept. */
   onOutput?: (chunk: Buffer, stream: 'stdout' | 'stderr') => void;
@@ -53,7 +55,7 @@ export async function supervise(job: Supervision): Promise<Ending> {
   const end = (why: Ending['reason']) => {
     if (ending) return;
     reason = why;
-    ending = endGroups(groupsOfJob(pid, record));
+    ending = endGroups(groupsOfJob(pid, record), job.stopSignal);
   };
   const abort = () => end('aborted');
   const timer = setTimeout(() => end('timed_out'), job.timeoutMs);
@@ -104,8 +106,8 @@ function groupsOfJob(leader: number, record: string): number[] {
   return [...new Set(family.map(({ group }) => group))];
 }
 
-async function endGroups(groups: number[]): Promise<void> {
-  const living = groups.filter((group) => signalGroup(group, 'SIGTERM'));
+async function endGroups(groups: number[], signal: NodeJS.Signals = 'SIGTERM'): Promise<void> {
+  const living = groups.filter((group) => signalGroup(group, signal));
   for (let waited = 0; waited < GRACE_MS && living.some(identify); waited += 10) await sleep(10);
   for (const group of living) signalGroup(group, 'SIGKILL');
 }

@@ -1,5 +1,3 @@
-import { mkdirSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
 import { describe, expect, test, vi } from 'vitest';
 import { NO_USAGE } from '../../src/core/usage.ts';
 import { createStage } from './support.ts';
@@ -62,11 +60,16 @@ describe('a command agent', () => {
     expect(stage.read('calls')).toBe('xx');
   });
 
-  test('is not credited with the result of an earlier try', async () => {
-    const stage = stageWith('');
-    mkdirSync(join(stage.project.top, 'attempt'));
-    writeFileSync(join(stage.project.top, 'attempt/result.json'), '{"status":"DONE"}');
+  test('is not credited with the result of a try that failed', async () => {
+    const stage = stageWith(`if (prompt === 'first') { ${DONE} process.exit(1); }`);
+    expect(await stage.run({ prompt: 'first' })).toMatchObject({ cause: 'crashed' });
     expect(await stage.run()).toMatchObject({ cause: 'malformed_result' });
+  });
+
+  test('is not run again for an attempt that it has finished', async () => {
+    const stage = stageWith(`note('calls', 'x'); ${DONE}`);
+    expect(await stage.run()).toEqual(await stage.run());
+    expect(stage.read('calls')).toBe('x');
   });
 
   test('that fails is reported with its last words, whatever result it wrote', async () => {

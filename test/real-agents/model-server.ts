@@ -87,7 +87,10 @@ const messages = {
         ];
     const usage = { input_tokens: TOKENS_PER_CALL.input, output_tokens: 1 };
     return [
-      { type: 'message_start', message: { id: `msg_${id}`, type: 'message', role: 'assistant', model, content: [], usage } },
+      {
+        type: 'message_start',
+        message: { id: `msg_${id}`, type: 'message', role: 'assistant', model, content: [], usage },
+      },
       { type: 'content_block_start', index: 0, content_block: block },
       { type: 'content_block_delta', index: 0, delta },
       { type: 'content_block_stop', index: 0 },
@@ -111,9 +114,16 @@ const responses = {
     const cmd = reply.write
       ? `mkdir -p "$(dirname '${reply.write}')" && cat > '${reply.write}' <<'END'\n${reply.text.trimEnd()}\nEND`
       : reply.run;
-    const [name, input] = cmd ? ['exec_command', { cmd, login: false, yield_time_ms: 30_000 }] : [reply.tool, reply.input];
+    const [name, input] = cmd
+      ? ['exec_command', { cmd, login: false, yield_time_ms: 30_000 }]
+      : [reply.tool, reply.input];
     const text = reply.say ?? JSON.stringify(reply.result);
-    let item: object = { type: 'message', id: `msg_${id}`, role: 'assistant', content: [{ type: 'output_text', text }] };
+    let item: object = {
+      type: 'message',
+      id: `msg_${id}`,
+      role: 'assistant',
+      content: [{ type: 'output_text', text }],
+    };
     if (typeof input === 'string') item = { type: 'custom_tool_call', call_id: `call_${id}`, name, input };
     else if (name) item = { type: 'function_call', call_id: `call_${id}`, name, arguments: JSON.stringify(input) };
     const { input: input_tokens, output: output_tokens } = TOKENS_PER_CALL;

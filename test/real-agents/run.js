@@ -21,7 +21,13 @@ if (!existsSync(stamp) || readFileSync(stamp, 'utf8') !== wanted) {
 }
 
 const isolate = ['--map-root-user', '--net', 'sh', '-c', 'ip link set lo up && exec "$@"', 'sh'];
-const vitest = [process.execPath, 'node_modules/vitest/vitest.mjs', 'run', '--config', 'test/real-agents/vitest.config.ts'];
+const vitest = [
+  process.execPath,
+  'node_modules/vitest/vitest.mjs',
+  'run',
+  '--config',
+  'test/real-agents/vitest.config.ts',
+];
 const { status, error } = spawnSync('unshare', [...isolate, ...vitest, ...process.argv.slice(2)], {
   cwd: root,
   stdio: 'inherit',
