@@ -58,3 +58,16 @@ export const labelOf = (obligation: { obligation_id: string; source_id: string |
 
 export const isEnforceable = (manifest: Manifest, obligation: Obligation): boolean =>
   manifest.artifact_type === 'verified' && !obligation.advisory;
+
+/** The rules of obligations that a person listed, which need no further promotion. */
+export const INVENTORY_RULE = 'obligation_inventory';
+export const SIDECAR_RULE = 'sidecar_manifest';
+
+/** The words by which a test may cite an obligation that has no source id: its own heading, or else its text. */
+export function citableHeading(obligation: Obligation): string | null {
+  if (obligation.source_id !== null) return null;
+  const words = obligation.generated_from.heading ?? obligation.title;
+  // A step called "Tests" would be cited by any suite with that word in its name.
+  const isOneWord = /^[\p{Script=Latin}]+$/u.test(words);
+  return isOneWord && obligation.generation_rule !== 'openspec_requirement' ? null : words;
+}

@@ -1,0 +1,78 @@
+import { groupBy } from '../../collections.ts';
+import type { Candidate, Dialect, Rule } from '../candidate.ts';
+import { type Block, withDescendants } from '../markdown/blocks.ts';
+import { isCriteria, type Section, trailOf } from '../markdown/outline.ts';
+import { leadingId } from '../source-id.ts';
+import { isNormative, isWish, type Role, roleOf } from '../vocabulary.ts';
+import { isScenarioStep, readList } from './list.ts';
+import { fromRow, namesRequirements } from './table.ts';
+
+const RULES: Partial<Record<Role, Rule>> = {
+  acceptance: { name: 'acceptance_criterion', category: 'behavior', confidence: 'high' },
+  success: { name: 'success_criterion', category: 'verification', confidence: 'high' },
+  requirements: { name: 'requirement_list', category: 'behavior', confidence: 'high' },
+};
+
+/** Lists and tables under a title that says they are requirements, criteria or a definition of done. */
+export const criteria: Dialect = (sections, earlier) => {
+  const taken = new Set(earlier.flatMap(({ blocks }) => blocks));
+  const bySection = groupBy(earlier, ({ section }) => section);
+  const withEarlier = new Set([...bySection.keys()].flatMap(trailOf));
+  return sections.flatMap((section) => {
+    const free = section.blocks.filter((block) => !withDescendants([block]).some((part) => taken.has(part)));
+    const rule = section.role && RULES[section.role];
+    if (!rule || isStory(section)) return section.role === 'background' ? [] : underItemLabels(free, section);
+    if (section.role !== 'requirements' || !section.roleFrom || !withEarlier.has(section.roleFrom))
+      return statements(free, section, rule);
+    // Among requirements that have ids or numbers, a plain item is a remark unless it is worded as one of them.
+    if (section.roleFrom !== section && !bySection.has(section)) return [];
+    const worded = free.filter(({ type, source }) => type === 'item' && isWish(source) && !leadingId(source));
+    return readList(worded, section, rule);
+  });
+};
+
+/** Its criteria are in a subsection, and its own text introduces them. */
+function isStory(section: Section): boolean {
+  return (
+    section.roleFrom !== section && section.children.some((child) => child.roleFrom === child && isCriteria(child.role))
+  );
+}
+
+function statements(blocks: Block[], section: Section, rule: Rule): Candidate[] {
+  const hasItems = section.blocks.some(({ type }) => type === 'item');
+  const rows = blocks
+    .filter((block) => block.type === 'row' && (namesRequirements(block) || (!hasItems && isCriteria(section.role))))
+    .map((row) => fromRow(row, section, rule));
+  if (hasItems || rows.length > 0) {
+    const items = blocks.filter((block) => block.type === 'item' && !isAside(block));
+    const [labelled, plain] = [items.filter(labelRule), items.filter((item) => !labelRule(item))];
+    return [...readList(plain, section, rule), ...underItemLabels(labelled, section), ...rows];
+  }
+  const sentences = blocks.filter(
+    ({ type, source }) =>
+      type === 'paragraph' && !/[:：]$/.test(source) && (isScenarioStep(source) || isNormative(source)),
+  );
+  const isIntroduction = section.children.some(({ role }) => role === section.role);
+  return isIntroduction ? [] : readList(sentences, section, { ...rule, confidence: 'medium' });
+}
+
+/** `- Out of scope: …` or `- Note: …` inside a list of requirements. */
+function isAside({ source }: Block): boolean {
+  return /^[*_]*(out of scope|non-goals?|notes?|examples?)[*_]*[:：]/i.test(source);
+}
+
+/** `- Acceptance criteria:` as an item, with the criteria as its sub-items. */
+function labelRule({ type, source, children }: Block): Rule | undefined {
+  if (type !== 'item' || children.length === 0 || /[:：][*_ ]*[^*_ ]/.test(source)) return undefined;
+  const role = roleOf(source, { exactly: true });
+  return role && isCriteria(role) ? RULES[role] : undefined;
+}
+
+function underItemLabels(blocks: Block[], section: Section): Candidate[] {
+  return blocks.flatMap((block) => {
+    if (block.type !== 'item') return [];
+    const rule = labelRule(block);
+    const items = block.children.filter(({ type }) => type === 'item');
+    return rule ? readList(items, section, rule) : underItemLabels(items, section);
+  });
+}

@@ -1,0 +1,99 @@
+import { type Candidate, type Dialect, fromBlock, fromSection, type Rule } from '../candidate.ts';
+import { isCriteria, isHeading, type Section, trailOf, withSubsections } from '../markdown/outline.ts';
+import { headingWords, numberedTitle } from '../source-id.ts';
+import { readList } from './list.ts';
+
+const ENDPOINT_RULE: Rule = { name: 'endpoint_heading', category: 'endpoint', confidence: 'high' };
+const COMPONENT_RULE: Rule = { name: 'component_heading', category: 'artifact', confidence: 'high' };
+const NUMBERED_COMPONENT_RULE: Rule = { ...COMPONENT_RULE, confidence: 'medium' };
+const STEP_RULE: Rule = { name: 'implementation_step', category: 'workflow', confidence: 'medium' };
+const CHECK_RULE: Rule = { name: 'verification_step', category: 'verification', confidence: 'medium' };
+
+const ENDPOINT = /(?:^|[\s`(:：])(?:GET|POST|PUT|PATCH|DELETE|HEAD|OPTIONS)[` ]+(?:\/|\{|https?:|api\/)/i;
+const COMPONENT =
+  /^(?:new |pure )?(?:component|function|class|module|service|hook|script|command|package|interface|endpoint|page|file)(?: \d+)? ?[:：] ?\S/i;
+const COMPONENT_LIST =
+  /^(?:\S+ ){0,2}(?:components?|modules|deliverables)(?: (?:and interfaces|design|details|specifications?))?$/i;
+const PLAN =
+  /^(?:(?:detailed|proposed|recommended|technical) )?(?:(?:implementation|migration|execution|development)(?: (?:plan|steps|tasks|phases|order|approach|details|path|strategy|checklist))?|steps|tasks|plan|changes(?: required)?|work breakdown)$|^(?:实施|实现|実装)(?:步骤|计划|手順|計画)$/i;
+const VERIFICATION = /^(?:final )?verification(?: (?:steps|plan|checklist))?$/i;
+
+/** Headings that name an endpoint or a component, the steps of a plan, and how the plan says to verify it. */
+export const design: Dialect = (sections, earlier) => {
+  const open = sections.filter((section) => section.level > 1 && isDesign(section));
+  // Where requirements have ids or a template of their own, steps only say how to meet them.
+  const isPlan = earlier.every(({ rule }) => /_criterion|_list/.test(rule.name) && rule.name !== 'kiro_criterion');
+  const rules = new Map(open.map((section) => [section, namedRule(section) ?? (isPlan ? planRule(section) : null)]));
+  const isRuled = (section: Section) => Boolean(rules.get(section));
+  const isNamed = (section: Section) => rules.get(section)?.confidence === 'high';
+
+  // A phase gives way to its tasks, and a component to its endpoints; neither to its own numbered paragraphs.
+  const headings = open.filter((section) => {
+    if (!isRuled(section)) return false;
+    const inner = withSubsections(section).slice(1);
+    return isNamed(section) ? !inner.some(isNamed) : !inner.some(isRuled) && !trailOf(section).some(isNamed);
+  });
+  const found = withoutRecaps(headings).flatMap((section) => {
+    const rule = rules.get(section);
+    const parts = withSubsections(section).filter(({ role }) => !isCriteria(role) && role !== 'excluded');
+    return rule ? { ...fromSection(section, rule, parts), sourceId: null } : [];
+  });
+  if (!isPlan) return found;
+  const rest = open.filter((section) => !trailOf(section).some(isRuled));
+  const hasStepHeadings = found.some(({ rule }) => rule === STEP_RULE);
+  return [
+    ...found,
+    ...(hasStepHeadings ? [] : rest.flatMap(listedSteps)),
+    ...(earlier.length > 0 ? [] : rest.flatMap(checks)),
+  ];
+};
+
+function isDesign(section: Section): boolean {
+  const isOption = ({ title }: Section) =>
+    numberedTitle(title)?.kind === 'option' && !/\b(chosen|selected|adopted)\b/i.test(title);
+  return section.role !== 'background' && !isCriteria(section.role) && !trailOf(section).some(isOption);
+}
+
+function namedRule(section: Section): Rule | null {
+  const words = headingWords(section.title);
+  if (ENDPOINT.test(words)) return ENDPOINT_RULE;
+  return isHeading(section) && COMPONENT.test(words) ? COMPONENT_RULE : null;
+}
+
+const topicOf = (section: Section | null): string => headingWords(section?.title ?? '').replace(/ ?\([^()]*\)$/, '');
+
+function planRule(section: Section): Rule | null {
+  const { kind, rest } = numberedTitle(section.title) ?? {};
+  if (!isHeading(section) || !section.parent) return null;
+  if (kind === 'step') return STEP_RULE;
+  if (COMPONENT_LIST.test(topicOf(section.parent)) && (kind === 'bare' || section.title.includes('`')))
+    return NUMBERED_COMPONENT_RULE;
+  if (kind !== 'bare' || !rest) return null;
+  return PLAN.test(topicOf(section.parent)) || numberedTitle(section.parent.title)?.kind === 'step' ? STEP_RULE : null;
+}
+
+/** "Phase 1" met again under another heading, as in a test plan or a status report, is the same step. */
+function withoutRecaps(headings: Section[]): Section[] {
+  const firstParent = new Map<string, Section | null>();
+  return headings.filter((section) => {
+    const outermost = trailOf(section).find(({ title, level }) => level > 1 && numberedTitle(title)?.kind === 'step');
+    const step = outermost && numberedTitle(outermost.title);
+    if (!step) return true;
+    const key = `${step.word} ${step.number}`;
+    if (!firstParent.has(key)) firstParent.set(key, outermost.parent);
+    return firstParent.get(key) === outermost.parent;
+  });
+}
+
+/** A numbered step counts when it names something: code, a path or a file. */
+function listedSteps(section: Section): Candidate[] {
+  if (!PLAN.test(topicOf(section))) return [];
+  return section.blocks
+    .filter(({ number, source }) => number && /`|\w\/\w|\w\.[a-z]{1,4}\b/.test(source))
+    .map((block) => fromBlock(block, section, STEP_RULE));
+}
+
+function checks(section: Section): Candidate[] {
+  const items = VERIFICATION.test(topicOf(section)) ? section.blocks.filter(({ type }) => type === 'item') : [];
+  return readList(items, section, CHECK_RULE);
+}

@@ -1,0 +1,81 @@
+import { type Candidate, type Dialect, fromSection, isStated, type Rule, titledByBody } from '../candidate.ts';
+import type { Block } from '../markdown/blocks.ts';
+import { isField } from '../markdown/loose-forms.ts';
+import { isCriteria, type Section, withSubsections } from '../markdown/outline.ts';
+import { plainText } from '../markdown/plain-text.ts';
+import { headingWords, leadingId, numberedTitle } from '../source-id.ts';
+import { isNormative } from '../vocabulary.ts';
+import { isScenarioStep, readList, withLeadingId } from './list.ts';
+import { fromRow } from './table.ts';
+
+const RULE: Rule = { name: 'kiro_criterion', category: 'behavior', confidence: 'high' };
+
+/** `### Requirement 2`, a user story, then criteria: each criterion is an obligation, 2.1, 2.2 and so on. */
+export const kiro: Dialect = (sections) =>
+  sections.flatMap((section) => {
+    const number = requirementNumber(section);
+    if (!number) return [];
+    const criteria = criteriaSections(section).flatMap(criteriaIn);
+    if (criteria.length > 0) return numbered(criteria, section, number);
+    const standsAlone = numberedTitle(section.title)?.kind === 'requirement' && !hasNumberedParts(section);
+    return standsAlone ? titledByBody({ ...fromSection(section, RULE), sourceId: number }) : [];
+  });
+
+function requirementNumber(section: Section): string | null {
+  if (section.role === 'scenarios' || (section.level === 1 && section.parent?.children[0] === section)) return null;
+  const id = leadingId(section.title);
+  if (id) return id.id;
+  const title = numberedTitle(section.title);
+  if (title?.kind === 'requirement') return title.number;
+  if (title?.kind === 'bare') return section.parent?.role === 'requirements' ? title.number : null;
+  return title?.kind === 'unknown' && hasKiroShape(section) ? title.number : null;
+}
+
+/** The template in a language that the vocabulary lacks: a story in bold, then one subsection with a numbered list. */
+function hasKiroShape({ blocks: [story], children, role }: Section): boolean {
+  const [only, ...others] = children;
+  if (!story || !isField(story.source) || !only || others.length > 0 || role === 'background') return false;
+  return only.role !== 'scenarios' && only.blocks.length > 0 && only.blocks.every((block) => block.number);
+}
+
+function criteriaSections(requirement: Section): Section[] {
+  const named = requirement.children.filter((child) => child.roleFrom === child && isCriteria(child.role));
+  if (named.length > 0) return named.flatMap(withSubsections).filter(({ role }) => isCriteria(role));
+  if (numberedTitle(requirement.title)?.kind !== 'requirement') {
+    return leadingId(requirement.title) || !hasKiroShape(requirement) ? [] : requirement.children;
+  }
+  const unnamed = requirement.children.filter((child) => child.roleFrom !== child && !requirementNumber(child));
+  return [requirement, ...unnamed].filter(({ blocks }) =>
+    blocks.some((block) => block.number || (block.type === 'item' && isNormative(block.source))),
+  );
+}
+
+function hasNumberedParts(requirement: Section): boolean {
+  return withSubsections(requirement).some(
+    (part) => (part !== requirement && requirementNumber(part)) || part.blocks.some(({ source }) => leadingId(source)),
+  );
+}
+
+function criteriaIn(section: Section): Candidate[] {
+  const ofType = (type: Block['type']) => section.blocks.filter((block) => block.type === type);
+  const items = ofType('item');
+  const sentences = ofType('paragraph').filter(({ source }) => isScenarioStep(source) || isNormative(source));
+  if (items.length === 0 && sentences.length === 0) return ofType('row').map((row) => fromRow(row, section, RULE));
+  return readList(items.length > 0 ? items : sentences, section, RULE).map((criterion) =>
+    leadingId(criterion.blocks[0]?.source ?? '')?.isDefinition ? withLeadingId(criterion) : criterion,
+  );
+}
+
+function numbered(criteria: Candidate[], requirement: Section, number: string): Candidate[] {
+  const story = requirement.blocks.find((block) => block.type === 'paragraph');
+  // The number may change, so a requirement without a name is told from the others by its story.
+  const name = headingWords(requirement.title) || plainText(story?.source ?? '');
+  const scope = [numberedTitle(name)?.rest === '' ? plainText(story?.source ?? '') : name];
+  let position = 0;
+  return criteria
+    .map((criterion) => {
+      position = Math.max(position + 1, Number.parseInt(criterion.blocks[0]?.number ?? '0', 10) * +!criterion.sourceId);
+      return { ...criterion, scope, sourceId: criterion.sourceId ?? `${number}.${position}` };
+    })
+    .filter(isStated);
+}

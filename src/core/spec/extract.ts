@@ -1,0 +1,84 @@
+import type { Finding } from '../finding.ts';
+import { type Candidate, isStated } from './candidate.ts';
+import { criteria } from './dialects/criteria.ts';
+import { design } from './dialects/design.ts';
+import { readInventory } from './dialects/inventory.ts';
+import { kiro } from './dialects/kiro.ts';
+import { openSpec } from './dialects/openspec.ts';
+import { prose } from './dialects/prose.ts';
+import { specKit } from './dialects/spec-kit.ts';
+import { idAllocator } from './ids.ts';
+import { hiddenText, leftOut, missingFromInventory } from './left-out.ts';
+import { refuseTooMany, type SpecFile } from './limits.ts';
+import { listedObligations } from './listed-obligation.ts';
+import { INVENTORY_RULE, type Obligation } from './manifest.ts';
+import { isHeading, readOutline, type Section, trailOf, withSubsections } from './markdown/outline.ts';
+
+/** The most specific first: each reads what those before it left. */
+const DIALECTS = [openSpec, kiro, specKit, criteria, design];
+
+/** The obligations in normalised spec files, and findings on the text that gave none. */
+export function extractObligations(files: SpecFile[]): { obligations: Obligation[]; findings: Finding[] } {
+  const documents = files.map(({ path, text }) => {
+    const sections = readOutline(text);
+    return { path, sections, inventory: readInventory(sections, path), candidates: findCandidates(sections) };
+  });
+  const hidden = documents.flatMap(({ sections, path }) => hiddenText(sections, path));
+
+  if (documents.some(({ inventory }) => inventory)) {
+    const listings = documents.flatMap(({ inventory }) => inventory ?? []);
+    refuseTooMany(listings.length, files);
+    const obligations = listedObligations(listings, INVENTORY_RULE);
+    const missing = documents.flatMap(({ candidates, path }) => missingFromInventory(candidates, obligations, path));
+    return { obligations, findings: [...hidden, ...missing] };
+  }
+
+  if (!documents.some(({ candidates }) => candidates.some(isStated))) {
+    for (const document of documents) document.candidates = prose(document.sections.filter(isIncluded), []);
+  }
+  const stated = documents.flatMap(({ candidates, path }) =>
+    candidates.filter(isStated).map((found) => ({ found, path })),
+  );
+  refuseTooMany(stated.length, files);
+  const allocate = idAllocator();
+  return {
+    obligations: stated.map(({ found, path }) => obligationOf(found, path, allocate)),
+    findings: [
+      ...hidden,
+      ...documents.flatMap(({ sections, candidates, path }) => leftOut(sections, candidates, path)),
+    ],
+  };
+}
+
+const isIncluded = ({ role }: Section): boolean => role !== 'excluded';
+
+function findCandidates(sections: Section[]): Candidate[] {
+  let open = sections.filter(isIncluded);
+  let candidates: Candidate[] = [];
+  for (const dialect of DIALECTS) {
+    const found = dialect(open, candidates);
+    const closed = new Set(found.flatMap(({ isSection, section }) => (isSection ? withSubsections(section) : [])));
+    open = open.filter((section) => !closed.has(section));
+    candidates = candidates.concat(found);
+  }
+  return candidates.sort((a, b) => a.line - b.line);
+}
+
+function obligationOf(candidate: Candidate, path: string, allocate: ReturnType<typeof idAllocator>): Obligation {
+  const { rule, title, line, section, scope, notes, scenarios = [], kind } = candidate;
+  const body = [...notes, ...scenarios.map((scenario) => `${scenario.title}\n${scenario.text}`)];
+  const heading = trailOf(section).findLast(isHeading);
+  return {
+    obligation_id: allocate({ category: rule.category, kind, scope, title, body }),
+    source_id: candidate.sourceId,
+    title,
+    category: rule.category,
+    source_ref: heading ? `§${heading.title}` : path,
+    ...(notes.length > 0 && { notes: notes.join('\n') }),
+    ...(scenarios.length > 0 && { scenarios }),
+    ...(kind && { kind }),
+    generated_from: { path, line, ...(candidate.isSection && { heading: title }) },
+    generation_rule: rule.name,
+    generation_confidence: rule.confidence,
+  };
+}

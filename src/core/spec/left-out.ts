@@ -1,0 +1,90 @@
+import type { Finding } from '../finding.ts';
+import { abridge, count } from '../words.ts';
+import { type Candidate, isStated } from './candidate.ts';
+import { fingerprint } from './ids.ts';
+import type { Obligation } from './manifest.ts';
+import { type Block, withDescendants } from './markdown/blocks.ts';
+import type { Section } from './markdown/outline.ts';
+import { plainText } from './markdown/plain-text.ts';
+import { isRequirementPrefix, leadingId } from './source-id.ts';
+import { isNormative } from './vocabulary.ts';
+
+const MOST_NAMED = 20;
+const CLARIFICATION = /\[NEEDS CLARIFICATION/i;
+
+const blocksOf = (section: Section): Block[] => withDescendants(section.blocks);
+
+/** A fence or comment that is never closed hides the rest of the file, and with it any requirement. */
+export function hiddenText(sections: Section[], path: string): Finding[] {
+  return sections
+    .flatMap(({ blocks }) => blocks)
+    .filter(({ isUnclosed }) => isUnclosed)
+    .map(({ type, line, source }) => ({
+      code: type === 'code' ? 'SPEC_UNCLOSED_FENCE' : 'SPEC_UNCLOSED_COMMENT',
+      severity: /^(#{2,6}|[-*+]|\d+[.)]) /m.test(source) || isNormative(source) ? 'blocking' : 'note',
+      message: `Unclosed ${type === 'code' ? 'code fence' : 'comment'} at line ${line}: nothing after it was read.`,
+      path,
+      line,
+      next_step: 'Close it.',
+      requires_human: true,
+    }));
+}
+
+/** Text that reads like a requirement, or asks a question, and belongs to no obligation. */
+export function leftOut(sections: Section[], candidates: Candidate[], path: string): Finding[] {
+  const captured = new Set(candidates.flatMap(({ blocks }) => blocks));
+  const knownIds = new Set(candidates.map(({ sourceId }) => sourceId));
+  const isUnknownId = (source: string): boolean => {
+    const id = leadingId(source);
+    return id?.isDefinition === true && isRequirementPrefix(id.prefix) && !knownIds.has(id.id);
+  };
+  const findings = sections.flatMap((section) =>
+    blocksOf(section).flatMap((block): Finding[] => {
+      const { type, source, line } = block;
+      if (captured.has(block) || type === 'code' || type === 'comment') return [];
+      const isExcluded = section.role === 'excluded';
+      const isSuspect = (text: string) => !isExcluded && (CLARIFICATION.test(text) || isNormative(text));
+      if (!isUnknownId(source) && !(isSuspect(source) && isSuspect(plainText(source)))) return [];
+      const text = plainText(source);
+      if (!CLARIFICATION.test(text)) return [notCaptured(text, path, line)];
+      const message = `An open question, outside any obligation: "${abridge(text.slice(text.search(CLARIFICATION)), 100)}"`;
+      return [{ code: 'SPEC_NEEDS_CLARIFICATION', severity: 'note', message, path, line }];
+    }),
+  );
+  return firstFew(findings, path);
+}
+
+/** An inventory replaces extraction, so a requirement added to the text later would otherwise go unseen. */
+export function missingFromInventory(candidates: Candidate[], listed: Obligation[], path: string): Finding[] {
+  const names = new Set(
+    listed.flatMap(({ title, source_id, source_ref }) => [fingerprint(title), source_id, source_ref]),
+  );
+  const findings = candidates
+    .filter((found) => isStated(found) && !names.has(fingerprint(found.title)) && !names.has(found.sourceId ?? ''))
+    .map(({ title, line }) => ({
+      ...notCaptured(title, path, line),
+      next_step: 'Add it to the Obligation Inventory.',
+    }));
+  return firstFew(findings, path);
+}
+
+function notCaptured(text: string, path: string, line: number): Finding {
+  return {
+    code: 'SPEC_TEXT_NOT_CAPTURED',
+    severity: 'note',
+    message: `Reads like a requirement, but is not an obligation: "${abridge(text, 100)}"`,
+    path,
+    line,
+    next_step: 'If it is one, list it under a "Requirements" or "Acceptance criteria" heading.',
+  };
+}
+
+function firstFew(findings: Finding[], path: string): Finding[] {
+  const rest = findings.slice(MOST_NAMED);
+  if (rest.length === 0) return findings;
+  const message = `${count(rest.length, 'more passage')} from here on ${rest.length === 1 ? 'was' : 'were'} left out too.`;
+  return [
+    ...findings.slice(0, MOST_NAMED),
+    { code: 'SPEC_TEXT_NOT_CAPTURED', severity: 'note', message, path, line: rest[0]?.line },
+  ];
+}

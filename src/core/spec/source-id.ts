@@ -1,0 +1,78 @@
+import { type NumberedKind, numberedKindOf } from './vocabulary.ts';
+
+export interface LeadingId {
+  id: string;
+  prefix: string;
+  /** The text after the id and its separator. */
+  rest: string;
+  /** Set off by a colon, a dash or bold type, where a mention runs on as a sentence. */
+  isDefinition: boolean;
+}
+
+const REQUIREMENT_PREFIXES = 'N?FR|N?FREQ|REQ|SC|AC|BR|TR|RN?F|RQ|DOD';
+const HYPHENATED = '(\\p{L}{1,10})(?:[-_][a-z][a-z\\d]{0,15}){0,3}[-_‑][a-z]{0,4}';
+const ID = new RegExp(
+  `^([*_\`[(【]*)((?:${HYPHENATED}|(${REQUIREMENT_PREFIXES}|US|R)[ .]?#?)\\d{1,5}(?:[.-]\\d{1,4})*(?:[.-]?[a-z]\\d?|-[a-z]{2,12})?)(?![a-z\\d])([*_\`\\])】]*)`,
+  'iu',
+);
+const SEPARATOR = /^ ?(?:([([（][^)\]）]{1,80}[)\]）])[*_]* ?)?(?:[:：]|[.)|](?= |\*|$)|[-–—]+(?= )|—)/;
+const RANGE_OR_LIST = /^(?:['’]s\b| ?(?:[,/&+~]|\.\.|…|[-–—]|and|to|through|or) ?[*`]*(?:\p{L}{1,5}-)?\d)/iu;
+const STANDARD =
+  /^(UTF|SHA|ISO|RFC|AES|RSA|CVE|CWE|HTTP|TLS|GPT|BASE|IEEE|X|ES|PEP|TOP|DAY|WEEK|PHASE|STEP|TIER|LEVEL)$/;
+const OTHER_KIND = /^(US|T|TASK|O?Q|A|AS|ASM|D|DD|DEC|ADR|E|EC|EDGE|CHK|TC|NG|OOS|OS|RISK|DEP|GH|PR|ISSUE|BUG|ALT)$/;
+
+export const isRequirementPrefix = (prefix: string): boolean => new RegExp(`^(${REQUIREMENT_PREFIXES})$`).test(prefix);
+
+/** Stories, tasks, questions, decisions, risks and the like are numbered too. */
+export const isOtherPrefix = (prefix: string): boolean => OTHER_KIND.test(prefix);
+
+/** The id that opens a text, plain or Markdown: `FR-002a`, `**UI-1 Title.**`, `[AC3]`. */
+export function leadingId(text: string): LeadingId | null {
+  const match = ID.exec(text);
+  if (!match) return null;
+  const [whole, opening = '', written = '', hyphenated, bare] = match;
+  const prefix = (hyphenated ?? bare ?? '').toUpperCase();
+  if (STANDARD.test(prefix)) return null;
+  const after = text.slice(whole.length);
+  const separator = SEPARATOR.exec(after);
+  const isFamiliar = isRequirementPrefix(prefix);
+  // "retry-3" or "`node-20`" is a word, unless it is set off as ids are.
+  if (!isFamiliar && !(separator && /\d\d/.test(written)) && !written.startsWith(prefix)) return null;
+  const isSetOff = separator !== null || (/[*_[【]/.test(opening) && !/^ \p{Ll}/u.test(after));
+  const isMention = RANGE_OR_LIST.test(after) && !/^ [-–—] \d/.test(after);
+  return {
+    id: prefix + written.slice(prefix.length).replace(/[‑ ]/g, '-'),
+    prefix,
+    rest: `${separator?.[1] ?? ''} ${after.slice(separator?.[0].length).trim()}`.trim(),
+    isDefinition: !isMention && (isSetOff || (after === '' && isFamiliar)),
+  };
+}
+
+export interface NumberedTitle {
+  /** What the word before the number calls it; `bare` when there is no word. */
+  kind: NumberedKind | 'bare' | 'unknown';
+  word: string;
+  number: string;
+  rest: string;
+}
+
+const NUMBERED_TITLE =
+  /^[^\p{L}\p{N}`]*(\p{L}[\p{L}\p{M}]*(?:[ -]\p{L}[\p{L}\p{M}]*){0,2}?)?? ?#?(\d{1,4}(?:[.-]\d{1,3})*[a-z]?|(?<= )[A-Z](?=:|$))(?![a-z\d])(?: ?[.:)、–—-]+ ?| |$|(?=\P{ASCII}))(.*)$/iu;
+
+/** `Requirement 2: Search`, `要件1`, `Phase 3 - Tests`, `1a. Parser` */
+export function numberedTitle(title: string): NumberedTitle | null {
+  const halfWidth = title.replace(/[０-９：．]/g, (character) => character.normalize('NFKC'));
+  const [, word = '', number, rest = ''] = NUMBERED_TITLE.exec(halfWidth) ?? [];
+  if (!number) return null;
+  return { kind: word ? (numberedKindOf(word) ?? 'unknown') : 'bare', word: word.toLowerCase(), number, rest };
+}
+
+/** A heading without the numbering and progress marks that change while its meaning does not. */
+export function headingWords(title: string): string {
+  const id = leadingId(title);
+  const numbered = numberedTitle(title);
+  const words = id?.rest ?? (numbered && numbered.kind !== 'unknown' ? numbered.rest : title);
+  return words
+    .replace(/[\p{Extended_Pictographic}✓]\ufe0f? ?(?:[([]?(?:completed?|done|in progress|not started)[)\]]?$)?/giu, '')
+    .trim();
+}

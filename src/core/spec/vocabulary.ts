@@ -1,0 +1,143 @@
+/**
+ * What a section is for. `background` lists state no requirements, though one with an id may stand among them.
+ * Nothing under an `excluded` title is an obligation.
+ */
+export type Role = 'inventory' | 'excluded' | 'acceptance' | 'success' | 'requirements' | 'scenarios' | 'background';
+export type NumberedKind = 'requirement' | 'story' | 'step' | 'option';
+
+/** Lower case and without accents, so that a title matches however it was typed. */
+const fold = (text: string): string =>
+  text
+    .normalize('NFKD')
+    .replace(/[\u0300-\u036f]/g, '')
+    .normalize('NFC');
+const anyOf = (...patterns: string[]): string => `(?:${fold(patterns.join('|'))})`;
+const whole = (...patterns: string[]): RegExp => new RegExp(`^${anyOf(...patterns)}$`);
+
+const ACCEPTANCE = anyOf(
+  'acceptance (?:test )?(?:criteri(?:a|on|as)|conditions|requirements)|conditions of (?:satisfaction|acceptance)',
+  "crit[eé]ri[oe]?s? d[ei] (?:aceptación|aceitação|aceite|accettazione|acceptació)|critères? d'(?:acceptation|acceptance)",
+  '(?:akzeptanz|abnahme|annahme)kriterien|acceptatiecriteria|accept(?:ans|anse)?kriterier|hyväksymiskriteerit',
+  'kryteria (?:akceptacji|odbioru)|akceptační kritéria|criterii de acceptare|kabul (?:kriterleri|ölçütleri)',
+  'критери[иї] (?:приемки|приймання|прийняття|принятия)|kriteria penerimaan|tiêu chí (?:chấp nhận|nghiệm thu)',
+  '[验驗]收(?:标准|標準|条件|條件|准则|準則|清单|清單|要求)|接受(?:标准|標準)|受け?入れ?(?:基準|条件)|受諾基準|検収条件|承認基準',
+  '(?:인수|수락|수용|승인|검수) ?(?:기준|조건)|معايير القبول|קריטריוני קבלה|เกณฑ์การยอมรับ|स्वीकृति मानदंड|κριτήρια αποδοχής',
+);
+const SUCCESS = anyOf(
+  'success (?:criteri(?:a|on)|metrics|measures)|(?:completion|exit|done|verification|validation) criteria',
+  'definition of (?:done|success)|measurable outcomes|criteria for success',
+  'crit[eé]ri[oe]?s? d[ei] (?:éxito|sucesso|successo|succès|réussite)|erfolgskriterien|succescriteria|kryteria sukcesu',
+  'definici[oó]n de (?:hecho|terminado)|definição de (?:pronto|feito)|définition de (?:terminé|fini)|başarı kriterleri',
+  'критери[иї] (?:успеха|успіху|готовности|завершения)|kriteria keberhasilan|tiêu chí (?:thành công|hoàn thành)',
+  '(?:成功|完成)(?:标准|標準|指标|指標|基準|条件|的?定[义義])|完了(?:条件|基準|の定義)|(?:성공|완료) ?(?:기준|조건|지표)',
+);
+const REQUIREMENT = anyOf(
+  'requirements?|requisit[oi]s?|requerimientos?|exigences?|anforderung(?:en)?|vereisten?|eisen|krav|wymagani[ae]',
+  'požadav(?:ek|ky)|cerinț[ae]|gereksinim(?:ler)?|требовани[ея]|вимог[аи]|persyaratan|kebutuhan|yêu cầu',
+  '需求|要求|要件|要求事項|요구 ?사항|요건|المتطلبات|متطلب',
+);
+const EXCLUDED = anyOf(
+  '(?:explicit(?:ly)? )?(?:non ?goals?|non requirements|out of scope|not in scope|exclusions|excluded|anti goals)(?: .*)?',
+  "not (?:included|doing|planned|required)|won't (?:have|do|fix)|what (?:we're|we are|this is|this does) not.*|rejected(?: .*)?",
+  '(?:future|deferred|postponed|withdrawn|deprecated|superseded)(?: (?:requirements?|work|enhancements?|improvements?|considerations?|extensions?|features?|scope|ideas|items|phases?|to .*))?',
+  '(?:other |considered )?alternatives?(?: (?:considered|approaches|solutions|designs))?|(?:usage |code )?examples?(?: (?:usage|output|spec|requirements?))?',
+  'review (?:and )?acceptance checklist|execution (?:status|flow)|quick guidelines|requirements? (?:completeness|quality)|content quality',
+  'fuera del? alcance|fora d[eo] escopo|hors (?:du )?(?:périmètre|champ|scope)|nicht ?ziele|nicht im (?:umfang|scope)|no objetivos|fuori ambito',
+  'ejemplos?|exemplos?|exemples?|beispiele?|примеры?|вне (?:рамок|объема).*|не цели',
+  '非目[标標]|不在范围内?|范围外|範囲外|範圍外|超出范围|スコープ外|対象外|将来の?拡張|未来扩展|示例|例|범위 (?:외|밖)|제외 ?(?:범위|사항)',
+  '(?:审查|审核|評審|评审|審查)[与和與及]?[验驗]收(?:检查)?清[单單]|レビュー.*チェックリスト',
+);
+const BACKGROUND = anyOf(
+  'introduction|overview|summary|background|context|purpose|motivation|rationale|problem(?: statement| analysis)?|glossary|terminology|definitions',
+  '(?:key )?(?:assumptions?|dependencies|entities|risks?|constraints and assumptions)(?: and .*)?|(?:risk )?mitigations?|prerequisites|references|related(?: .*)?',
+  '(?:\\S+ )?notes?|(?:open |resolved |outstanding )?(?:questions?|clarifications?)|(?:\\S+ ){0,2}decisions?(?: made)?|change ?log|(?:revision|change) history',
+  '(?:requirements? )?(?:traceability|coverage|mapping)(?: matrix)?|(?:implementation |current )?(?:status|progress)|timeline|next steps|appendix.*|rollback(?: \\S+)?',
+  'files?(?: (?:to )?(?:modify|modified|create|created|changed?))?|current (?:state|behaviou?r|implementation)|evidence',
+  'introducción|introdução|einleitung|glosario|glossário|glossaire|glossar|supuestos|suposiciones|premissas|hypothèses|annahmen|notas?|hinweise?|введение|примечания',
+  'entidades (?:clave|chave|principais)|entités clés|ключевые сущности|(?:关键|關鍵|核心|主要)(?:实体|實體|エンティティ)|(?:핵심|주요) 엔티티',
+  '简介|簡介|介绍|概述|概要|背景|术语表?|用語集?|はじめに|假设|假設|前提(?:条件)?|依赖|备注|備考|注意事[项項]|风险|リスク|개요|소개',
+);
+
+/** The first that fits. A phrase may stand anywhere in a criteria title; the others must be the whole title. */
+const ROLES: [Role, RegExp][] = [
+  ['inventory', /^obligations? inventory$/],
+  ['excluded', whole(EXCLUDED)],
+  ['background', whole(BACKGROUND)],
+  ['acceptance', whole(ACCEPTANCE, 'acceptance(?: checklist| checks)?|acs?|[验驗]收')],
+  ['success', whole(SUCCESS, 'dod|done when|done means')],
+  ['requirements', whole(REQUIREMENT, 'nfrs?|frs?|must haves?')],
+];
+const ROLES_BY_PHRASE: [Role, RegExp][] = [
+  ['requirements', new RegExp(`^user stories (?:and |with )?${ACCEPTANCE}`)],
+  ['acceptance', new RegExp(ACCEPTANCE)],
+  ['success', new RegExp(SUCCESS)],
+  [
+    'scenarios',
+    whole(
+      '(?:user |acceptance |test )?scenarios?(?: .*)?|acceptance tests?|edge cases|(?:primary )?user stor(?:y|ies)',
+      '(?:escenarios|cenários|scénarios) .*|.{0,4}(?:场景|場景|情境|シナリオ|시나리오).{0,6}|边界情况|邊界情況|エッジケース',
+    ),
+  ],
+  [
+    'requirements',
+    whole(
+      `(?:\\S+ ){0,3}\\S*${REQUIREMENT}(?:一覧|列表|详情|specification)?|requirements (?:and|for) .*`,
+      `${REQUIREMENT} (?:n[oã]o? |non |phi )?(?:fun[ck]\\S+|fonc\\S+|funz\\S+|t[eé]c\\S+|chức năng)`,
+    ),
+  ],
+];
+
+const NUMBERED_KINDS: [NumberedKind, RegExp][] = [
+  ['requirement', whole(`(?:\\S+ ){0,2}\\S{0,4}${REQUIREMENT}|req`)],
+  ['story', whole('(?:user )?story|historia(?: de usuario)?|用户故事|ユーザーストーリー|scenario|epic|feature')],
+  [
+    'step',
+    whole(
+      '(?:implementation |migration )?(?:phase|step|task|stage|milestone|part|slice|change|fix|pr|commit)|work package',
+      'fase|paso|passo|etapa|étape|tarea|tarefa|tâche|schritt|aufgabe|этап|шаг|задача|阶段|階段|步骤|任务|フェーズ|ステップ|タスク|단계',
+    ),
+  ],
+  ['option', whole('option|alternative|approach|solution|opción|opção|variante|вариант|方案|案')],
+];
+
+/** A title's words alone: no numbering, emoji, markup or punctuation. */
+function topicOf(text: string): string {
+  return fold(text.toLowerCase())
+    .replace(/^[^\p{L}]*(?:(?:[a-z]|[ivx]+|[一二三四五六七八九十]+)[.)、] ?[\d.]*)?/u, '')
+    .replaceAll('&', ' and ')
+    .replaceAll('’', "'")
+    .replace(/[^\p{L}\p{M}\p{N}']+/gu, ' ')
+    .trim();
+}
+
+/** With `exactly`, a title that only mentions criteria or requirements has no role. */
+export function roleOf(title: string, { exactly = false } = {}): Role | null {
+  if (title.length > 120) return null;
+  const [main = '', ...asides] = title.split(/[(（[]/);
+  if (asides.some((aside) => /^(deferred|future|out of scope|rejected|not in scope|removed|won't)/i.test(aside)))
+    return 'excluded';
+  const [lead = '', ...others] = main.split(/[:：/|]| [-–—] /).map(topicOf);
+  // "Requirement: Export" is one requirement, and "Notes: …" are notes, but "Task 2: Examples" is a task.
+  if (others.some(Boolean) && !/s$/.test(lead) && numberedKindOf(lead.replace(/ ?\d.*/, '')) === 'requirement')
+    return null;
+  const find = (roles: [Role, RegExp][], topic: string) => roles.find(([, pattern]) => pattern.test(topic))?.[0];
+  const role = find(ROLES, lead) ?? (exactly ? undefined : find(ROLES_BY_PHRASE, lead));
+  if (role) return role;
+  const later = [...others, ...asides.map(topicOf)].map((topic) => find(ROLES, topic));
+  return later.find((other) => other === 'acceptance' || other === 'success') ?? null;
+}
+
+export function numberedKindOf(word: string): NumberedKind | null {
+  const topic = topicOf(word);
+  return NUMBERED_KINDS.find(([, pattern]) => pattern.test(topic))?.[0] ?? null;
+}
+
+const NORMATIVE =
+  /\b(must|shall|debe(rá|n)?|deve(rá|m)?|doi(t|vent)|muss|müssen|moet|musi)(?![a-z])|долж(ен|н[аоы])|必须|必須|应当|應當|なければならない|すること(。|$)|해야/i;
+const WISH =
+  /\b(should|needs? to|ha(s|ve) to|(is|are) required to|we want|sollt?e?n?|devrait|debería)\b|应该|需要|べき|必要がある/i;
+
+export const isNormative = (text: string): boolean => NORMATIVE.test(text);
+
+/** Normative, or one of the softer ways in which prose asks for something. */
+export const isWish = (text: string): boolean => isNormative(text) || WISH.test(text);
