@@ -22,7 +22,7 @@ export function doubtsAbout(obligations: Obligation[], path: string): Finding[] 
 
 function noObligations(path: string): Finding {
   return {
-    code: 'SPEC_NO_OBLIGATIONS',
+    code: 'NO_OBLIGATIONS',
     severity: 'blocking',
     message: `Surety cannot enforce yet: it found no requirements in ${path}.`,
     path,

@@ -17,8 +17,14 @@ import { isHeading, readOutline, type Section, trailOf, withSubsections } from '
 /** The most specific first: each reads what those before it left. */
 const DIALECTS = [openSpec, kiro, specKit, criteria, design];
 
+export interface Extraction {
+  mode: 'inventory' | 'structure' | 'prose';
+  obligations: Obligation[];
+  findings: Finding[];
+}
+
 /** The obligations in normalised spec files, and findings on the text that gave none. */
-export function extractObligations(files: SpecFile[]): { obligations: Obligation[]; findings: Finding[] } {
+export function extractObligations(files: SpecFile[]): Extraction {
   const documents = files.map(({ path, text }) => {
     const sections = readOutline(text);
     return { path, sections, inventory: readInventory(sections, path), candidates: findCandidates(sections) };
@@ -30,10 +36,11 @@ export function extractObligations(files: SpecFile[]): { obligations: Obligation
     refuseTooMany(listings.length, files);
     const obligations = listedObligations(listings, INVENTORY_RULE);
     const missing = documents.flatMap(({ candidates, path }) => missingFromInventory(candidates, obligations, path));
-    return { obligations, findings: [...hidden, ...missing] };
+    return { mode: 'inventory', obligations, findings: [...hidden, ...missing] };
   }
 
-  if (!documents.some(({ candidates }) => candidates.some(isStated))) {
+  const isProse = !documents.some(({ candidates }) => candidates.some(isStated));
+  if (isProse) {
     for (const document of documents) document.candidates = prose(document.sections.filter(isIncluded), []);
   }
   const stated = documents.flatMap(({ candidates, path }) =>
@@ -42,6 +49,7 @@ export function extractObligations(files: SpecFile[]): { obligations: Obligation
   refuseTooMany(stated.length, files);
   const allocate = idAllocator();
   return {
+    mode: isProse ? 'prose' : 'structure',
     obligations: stated.map(({ found, path }) => obligationOf(found, path, allocate)),
     findings: [
       ...hidden,

@@ -45,7 +45,6 @@ export function promoteManifest({ bootstrapManifest: manifest, policy, accepted 
     obligations: manifest.obligations.map((obligation, index) =>
       bases[index] ? obligation : { ...obligation, advisory: true },
     ),
-    findings: [...manifest.findings, ...named],
   };
   return {
     verifiedManifest,
