@@ -1,3 +1,13 @@
+import { groupBy } from '../core/collections.ts';
+import { type Change, describeChange } from './change.ts';
+import { grammarOf } from './has-adapter.ts';
+import type { Declaration } from './language.ts';
+import { isUnchanged, onlyForwards, restore } from './restore.ts';
+import { type FilePlan, rewrite } from './rewrite.ts';
+import { isFunction, languageOf, readVersion, type SourceFile } from './source-file.ts';
+import { hasSyntaxError, namesIn } from './syntax.ts';
+import { findUnhollowed, type Unhollowed } from './unhollowed.ts';
+
 /** A file of product code in the diff. Null text means that the file is absent on that side. */
 export interface SourceChange {
   path: string;
@@ -14,10 +24,67 @@ export interface Hollowing {
   /** False when only values or data changed. */
   behaviourChanged: boolean;
   /** New declarations whose effect stays in the hollow tree, and files that would not parse. */
-  unhollowed: { path: string; name: string; reason: string }[];
+  unhollowed: Unhollowed[];
 }
 
+/** Files in a language with no adapter are left out. */
 export async function hollowChange(changes: SourceChange[]): Promise<Hollowing> {
-  const unhollowed = changes.map(({ path }) => ({ path, name: path, reason: 'has no adapter' }));
-  return { hollow: new Map(), twist: new Map(), behaviourChanged: changes.length > 0, unhollowed };
+  const result: Hollowing = { hollow: new Map(), twist: new Map(), behaviourChanged: false, unhollowed: [] };
+  const files = (await Promise.all(changes.map(readFile))).filter((file) => file !== null);
+  for (const group of groupBy(files, ({ language }) => language.name).values()) {
+    const change = describeChange(group);
+    const plans = group.map((file) => planFile(file, change));
+    const newNames = new Set(plans.flatMap(({ added }) => added.map(({ name }) => name)));
+    for (const plan of plans) {
+      // Old behaviour that now goes through a new function must not turn wrong with it, or a test of it would count.
+      const callers = plan.restored.filter(
+        ({ declaration }) => declaration.kind !== 'constructor' && callsAny(declaration, newNames),
+      );
+      const hollow = rewrite(plan, 'hollow');
+      const twist = rewrite({ ...plan, restored: callers }, 'twist');
+      if (hollow !== null) result.hollow.set(plan.file.path, hollow);
+      if (twist !== null) result.twist.set(plan.file.path, twist);
+      result.behaviourChanged ||= changesBehaviour(plan);
+    }
+    result.unhollowed.push(...findUnhollowed(plans, change));
+  }
+  return result;
 }
+
+async function readFile({ path, before, after, renamedFrom }: SourceChange): Promise<SourceFile | null> {
+  const grammar = grammarOf(path);
+  if (!grammar) return null;
+  return {
+    path,
+    oldPath: renamedFrom ?? path,
+    language: languageOf(grammar),
+    before: await readVersion(grammar, before ?? ''),
+    after: await readVersion(grammar, after ?? ''),
+  };
+}
+
+function planFile(file: SourceFile, change: Change): FilePlan {
+  const plan: FilePlan = { file, added: [], restored: [], unreadable: [] };
+  for (const declaration of file.after.declarations) {
+    const origin = change.origins.get(declaration);
+    if (declaration.kind === 'import') continue;
+    if (origin && (declaration.kind === 'type' || isUnchanged(declaration, origin.declaration, change))) continue;
+    if (hasSyntaxError(declaration.node)) {
+      plan.unreadable.push(declaration);
+      continue;
+    }
+    const restoration = origin && restore({ file, declaration }, origin, change);
+    if (restoration) plan.restored.push({ ...restoration, declaration });
+    else if (!origin || !onlyForwards(declaration, origin.declaration, change)) plan.added.push(declaration);
+  }
+  return plan;
+}
+
+const callsAny = ({ whole, name: own }: Declaration, names: Set<string>) =>
+  [...namesIn(whole)].some((name) => name !== own && names.has(name));
+
+const changesBehaviour = ({ file, added, restored, unreadable }: FilePlan) =>
+  unreadable.length > 0 ||
+  [...added, ...restored.map(({ declaration }) => declaration)].some(
+    (declaration) => isFunction(declaration) || file.language.disable(declaration, 'hollow', file.path).length > 0,
+  );

@@ -1,0 +1,141 @@
+import { isBuiltin } from 'node:module';
+import { type Edit, insert, replace, wrap } from '../edits.ts';
+import type { Declaration, Language, OldText, Signature, Tree } from '../language.ts';
+import { endOf, field, fieldText, hasChild, kindOf, type Node, outermost, partsOf, startOf } from '../syntax.ts';
+import { FUNCTIONS, outline } from './outline.ts';
+import { supportCode } from './support.ts';
+
+const CONVERSIONS = ['toString', 'valueOf', '[Symbol.toPrimitive]'];
+
+/** `cast` hides an inserted value from type inference, so that other files see the types that they see at head. */
+function dialect(typed: boolean): Language {
+  const cast = (code: string, type = 'never') => (typed ? `(${code} as ${type})` : code);
+
+  /** Returns early, under a condition that no compiler sees through. The body stays, with its types and its uses. */
+  function returnInstead(fn: Node, code: string): Edit[] {
+    const body = bodyOf(fn);
+    if (body.is('statement_block')) return wrap(body, `{ if (__surety()) return ${code}; `, ' }');
+    return wrap(body, `(__surety() ? ${code} : (`, '))');
+  }
+
+  function hollow(fn: Node): Edit[] {
+    const standIn = CONVERSIONS.includes(fieldText(fn, 'name'))
+      ? "'stand-in'"
+      : `__surety().hollow(${argumentsOf(fn)})`;
+    return returnInstead(fn, isGenerator(fn) ? cast(`(yield* ${cast(standIn, 'never[]')})`) : cast(standIn));
+  }
+
+  function twist(fn: Node): Edit[] {
+    // A handler answers through its response, so there is no returned value to make wrong.
+    if (isHandler(fn)) return hollow(fn);
+    const body = bodyOf(fn);
+    if (isGenerator(fn)) {
+      return outermost(body, ['yield_expression'], FUNCTIONS)
+        .flatMap(partsOf)
+        .flatMap((yielded) => wrap(yielded, '__surety().wrong(', ')'));
+    }
+    const call = `__surety().twist(${argumentsOf(fn)}, ${asyncOf(fn)}() => `;
+    const handlers = handlersIn(body).flatMap(hollow);
+    return body.is('statement_block')
+      ? wrap(body, `{ return ${call}`, '); }', handlers)
+      : wrap(body, call, ')', handlers);
+  }
+
+  function disable({ kind, node }: Declaration, tree: Tree): Edit[] {
+    if (kind === 'type') return [];
+    return outermost(node, FUNCTIONS).flatMap((fn) => {
+      if (kind === 'constructor' || fieldText(fn, 'name') === 'constructor') return disableConstructor(fn, tree);
+      // A function that is called where it is written is part of its module's loading.
+      if (kind === 'statement' && isCalledAtOnce(fn)) return [];
+      return tree === 'hollow' ? hollow(fn) : twist(fn);
+    });
+  }
+
+  function restore(now: Declaration, old: Declaration, text: OldText): Edit[] | null {
+    if (now.kind === 'statement' || now.whole.is('enum_assignment')) return [replace(now.node, text(old.node))];
+    if (now.kind === 'value') {
+      if (now.node.is('variable_declarator') || old.node.is('variable_declarator')) return null;
+      return wrap(now.node, `(__surety() ? ${cast(`(${text(old.node)})`)} : (`, '))');
+    }
+    if (asyncOf(old.node) && !asyncOf(now.node)) return null;
+    const body = text(bodyOf(old.node));
+    if (now.kind === 'constructor' || isGenerator(now.node)) return [replace(bodyOf(now.node), body)];
+    return returnInstead(now.node, cast(`(${asyncOf(old.node)}() => ${body})()`));
+  }
+
+  return {
+    name: 'JavaScript',
+    compiled: false,
+    countsArguments: false,
+    lineComment: '//',
+    outline,
+    signature,
+    disable,
+    restore,
+    alwaysImportable: (module) => isBuiltin(module) || /^(@\/|~|#)/.test(module),
+    preamble(root) {
+      const [first] = root.children();
+      // Restored code may not fit the new types. Other files still check against this one's.
+      return first?.is('hash_bang_line')
+        ? insert(endOf(first), '\n// @ts-nocheck')
+        : insert(startOf(root), '// @ts-nocheck\n');
+    },
+    appendix: () => supportCode(typed),
+  };
+}
+
+export const javascript = dialect(false);
+export const typescript = dialect(true);
+
+const bodyOf = (fn: Node) => field(fn, 'body') ?? fn;
+const isGenerator = (fn: Node) => hasChild(fn, '*');
+const asyncOf = (fn: Node) => (hasChild(fn, 'async') ? 'async ' : '');
+
+function isCalledAtOnce(fn: Node): boolean {
+  const parent = fn.parent();
+  return kindOf(parent) === 'parenthesized_expression' && kindOf(parent?.parent()) === 'call_expression';
+}
+
+function signature(fn: Node): Signature {
+  const single = field(fn, 'parameter');
+  const parameters = (single ? [single] : partsOf(field(fn, 'parameters'))).flatMap((parameter) => {
+    const target = field(parameter, 'pattern') ?? field(parameter, 'left') ?? parameter;
+    // Each name that an options object is taken apart into counts as a parameter, with its own default.
+    return (target.is('object_pattern') ? partsOf(target) : [parameter]).map((node) => {
+      const pattern = field(node, 'pattern') ?? field(node, 'left') ?? node;
+      const fallback = node.is('pair_pattern') ? null : (field(node, 'value') ?? field(node, 'right'));
+      const type = target.is('object_pattern') ? 'option' : '';
+      return { node: fallback ? node : pattern, name: pattern.text(), type, fallback };
+    });
+  });
+  const accessor = ['get', 'set', '*'].filter((keyword) => hasChild(fn, keyword));
+  return { parameters, result: accessor.join() };
+}
+
+function argumentsOf(fn: Node): string {
+  const names = signature(fn).parameters.map(({ name }) => name);
+  return `[${names.filter((name) => /^(\.\.\.)?[\p{ID_Continue}$]+$/u.test(name) && name !== 'this').join(', ')}]`;
+}
+
+function isHandler(fn: Node): boolean {
+  const [request, response] = signature(fn).parameters;
+  return /^_?(req|request)?$/.test(request?.name ?? '') && /^(res|response|reply)$/.test(response?.name ?? '');
+}
+
+const handlersIn = (node: Node): Node[] =>
+  outermost(node, FUNCTIONS).flatMap((fn) => (isHandler(fn) ? [fn] : handlersIn(bodyOf(fn))));
+
+/** A constructor still builds its object, but refuses nothing. Under twist, the fields that it set are made wrong. */
+function disableConstructor(fn: Node, tree: Tree): Edit[] {
+  const body = bodyOf(fn);
+  const statements = partsOf(body);
+  const superCall = statements.find((statement) => outermost(statement, ['super'], FUNCTIONS).length > 0);
+  const checksBeforeSuper = statements
+    .filter((statement) => superCall && statement.is('if_statement') && startOf(statement) < startOf(superCall))
+    .flatMap((statement) => wrap(statement, 'try { ', ' } catch {}'));
+  return [
+    ...checksBeforeSuper,
+    insert(superCall ? endOf(superCall) : startOf(body) + 1, '; try { '),
+    insert(endOf(body) - 1, ` } catch {} ${tree === 'twist' ? '__surety().wrong(this); ' : ''}`),
+  ];
+}

@@ -1,0 +1,129 @@
+const TYPES =
+  ': { hollow(args: unknown[]): unknown; twist<T>(args: unknown[], run: () => T): T; wrong<T>(value: T): T }';
+
+/**
+ * Appended to a rewritten file. A function declaration is hoisted, so it serves code that runs as the file loads.
+ * It imports nothing and takes its globals by name, because the file may be any kind of module and shadow any of them.
+ */
+export const supportCode = (typed: boolean): string => `/** @returns {any} */
+function __surety()${typed ? TYPES : ''} {
+  const { Array, Date, JSON, Map, Object, Promise, Proxy, Reflect, Set, Symbol } = globalThis;
+  const shared = Symbol.for('surety');
+  if (globalThis[shared]) return globalThis[shared];
+${STAND_IN}
+${TWIST}
+  return Object.defineProperty(globalThis, shared, { value: { hollow, twist, wrong } })[shared];
+}`;
+
+/** Truthy, and the same again whatever is done with it; equal to nothing that a test would expect. */
+const STAND_IN = `
+  // Assertion and rendering libraries look for these to recognise their own objects.
+  const hidden = /^(asymmetricMatch|_isMockFunction|nodeType|\\$\\$typeof|@@.*|__v_.*|__esModule)$/;
+  const items = () => Array(7).fill(standIn);
+  const callsBack = (...args) => {
+    const callback = args.pop();
+    if (typeof callback === 'function') Promise.resolve().then(() => callback());
+    return standIn;
+  };
+  const members = new Map([
+    ['length', 7],
+    ['toString', () => 'stand-in'],
+    ['toJSON', () => 'stand-in'],
+    ['listen', callsBack],
+    ['close', callsBack],
+    [Symbol.toPrimitive, (hint) => (hint === 'number' ? 7919 : 'stand-in')],
+    [Symbol.iterator, () => items()[Symbol.iterator]()],
+    [Symbol.dispose, () => {}],
+    [Symbol.asyncDispose, () => {}],
+  ]);
+  const make = (then) =>
+    new Proxy(Object.assign(function () {}.bind(), { 'stand-in': true }), {
+      get(_, key) {
+        if (key === 'then') return then;
+        if (members.has(key)) return members.get(key);
+        return typeof key === 'symbol' || hidden.test(key) ? undefined : standIn;
+      },
+      // Without accessors it is a valid property descriptor, which a decorator may return.
+      has: (_, key) => typeof key === 'string' && !hidden.test(key) && key !== 'get' && key !== 'set',
+      set: () => true,
+      apply: () => standIn,
+      construct: () => standIn,
+    });
+  const settled = make(undefined);
+  const standIn = make((resolve) => Promise.resolve(settled).then(resolve));
+
+  // A request must get an answer, or its test would wait for ever.
+  function hollow(args) {
+    const at = args.findIndex((arg) => arg && typeof arg === 'object' && typeof arg.writeHead === 'function');
+    if (at >= 0 && typeof args[at + 1] === 'function') args[at + 1]();
+    else if (at >= 0 && !args[at].headersSent) {
+      args[at].writeHead(299, { 'content-type': 'application/json' });
+      args[at].end('{}');
+    }
+    return standIn;
+  }`;
+
+/**
+ * Keeps types and truthiness, apart from booleans. Those all become false: the stand-in already tried true, and
+ * negating would cancel out along a chain of calls. Numbers move by an amount that depends on the arguments, so that
+ * two calls which should agree no longer do.
+ */
+const TWIST = `
+  let depth = 0;
+  function wrong(value, shift = 1, level = 0) {
+    const inner = (part) => wrong(part, shift, level + 1);
+    if (value === undefined || value === null) return level ? value : settled;
+    if (typeof value === 'boolean') return false;
+    if (typeof value === 'number') return value + (value < 0 ? -shift : shift) || shift;
+    if (typeof value === 'bigint') return value + BigInt(value < 0 ? -shift : shift);
+    if (typeof value === 'string') return '~' + value + shift;
+    if (value === standIn || value === settled || level > 6) return value;
+    if (typeof value === 'function') {
+      return new Proxy(value, { apply: (fn, self, args) => twist(args, () => Reflect.apply(fn, self, args)) });
+    }
+    if (typeof value !== 'object' || value.$$typeof || typeof value.on === 'function') return value;
+    if (value instanceof Promise) return value.then((result) => wrong(result, shift), () => settled);
+    if (value instanceof Date) return new Date(value.getTime() + shift * 864e5);
+    if (value instanceof Map) return new Map(Array.from(value, (entry) => [entry[0], inner(entry[1])]));
+    if (value instanceof Set) return new Set(Array.from(value, inner));
+    if (Array.isArray(value)) return value.concat(value.length ? value.slice(-1) : [settled]).map(inner);
+    if (ArrayBuffer.isView(value)) return value;
+    // An instance is changed in place, because a copy would lack its private fields.
+    const prototype = Object.getPrototypeOf(value);
+    const inPlace = prototype && Object.getPrototypeOf(prototype) && !Object.isFrozen(value);
+    const result = inPlace ? value : Object.create(prototype);
+    const properties = Object.getOwnPropertyDescriptors(value);
+    Reflect.ownKeys(properties).forEach((key) => {
+      const property = properties[key];
+      if (property.enumerable && typeof key === 'string' && key[0] !== '_') {
+        if (property.get) property.get = inner(property.get);
+        else if ('value' in property && !(inPlace && typeof property.value === 'object')) {
+          property.value = inner(property.value);
+        }
+      }
+      Reflect.defineProperty(result, key, property);
+    });
+    return result;
+  }
+
+  function shiftFor(args) {
+    try {
+      return 1 + Array.from(JSON.stringify(args)).reduce((sum, letter) => (sum * 31 + letter.charCodeAt(0)) % 97, 0);
+    } catch {
+      return 1;
+    }
+  }
+
+  // Only the outermost call is made wrong, and it never throws: a test that asserts nothing must still pass.
+  function twist(args, run) {
+    if (depth) return run();
+    depth++;
+    try {
+      const shift = shiftFor(args);
+      return wrong(run(), shift);
+    } catch {
+      return standIn;
+    } finally {
+      depth--;
+    }
+  }`;

@@ -1,0 +1,177 @@
+/** Truthy, and the same again whatever is done with it; equal to nothing that a test would expect. */
+const STAND_IN = `
+    class StandIn:
+        def __getattr__(self, name):
+            if name.startswith("_"):
+                raise AttributeError(name)
+            return self
+
+        def __iter__(self):
+            # "a, b = f()" needs as many items as it has names.
+            caller = sys._getframe(1)
+            operation, count = caller.f_code.co_code[caller.f_lasti : caller.f_lasti + 2]
+            return iter([self] * (count if dis.opname[operation] == "UNPACK_SEQUENCE" else 7))
+
+        def __await__(self):
+            return self
+            yield
+
+        async def __aenter__(self):
+            return self
+
+        async def __aexit__(self, *args):
+            return False
+
+        async def __aiter__(self):
+            yield self
+
+        def __mro_entries__(self, bases):
+            return ()
+
+    def returning(value):
+        return lambda *args, **kwargs: value
+
+    stand_in = StandIn()
+    # The interpreter checks the types of these. A truthy __exit__ would swallow the test's own failure.
+    conversions = dict(
+        bool=True, len=7, int=7919, index=7919, hash=7919, float=7919.0, exit=False, aexit=False,
+        str="stand-in", repr="stand-in", format="stand-in", fspath="stand-in", bytes=b"stand-in",
+    )
+    answers = dict(conversions, gt=True, ge=True, lt=False, le=False, contains=True, setitem=None, delitem=None)
+    del answers["aexit"]
+    for name in "call getitem enter next neg pos abs round".split():
+        answers[name] = stand_in
+    for name in "add sub mul truediv floordiv mod pow and or".split():
+        answers[name] = answers["r" + name] = stand_in
+    for name, answer in answers.items():
+        setattr(StandIn, "__%s__" % name, returning(answer))
+
+    def like(function, call):
+        """Wraps a call as the same kind of function, since frameworks ask which kind it is."""
+        if inspect.iscoroutinefunction(function):
+            async def wrapper(*args, **kwargs):
+                result = call(*args, **kwargs)
+                return await result if inspect.iscoroutine(result) else result
+        else:
+            def wrapper(*args, **kwargs):
+                return call(*args, **kwargs)
+        return functools.wraps(function)(wrapper)
+
+    def special(function):
+        name = function.__name__
+        return name[2:-2] if name.startswith("__") else ""
+
+    def hollow(function):
+        name = special(function)
+        if inspect.isasyncgenfunction(function):
+            async def once(*args, **kwargs):
+                yield stand_in
+            return functools.wraps(function)(once)
+        if inspect.isgeneratorfunction(function) or name == "iter":
+            # One item, as contextmanager demands.
+            def once(*args, **kwargs):
+                yield stand_in
+            return functools.wraps(function)(once)
+        return like(function, returning(conversions.get(name, stand_in)))`;
+
+/** The same rules as for JavaScript: booleans become false, and all else keeps its type and its truthiness. */
+const TWIST = `
+    state = vars(sys).setdefault("_surety_state", threading.local())
+
+    def wrong(value, shift=1, level=0):
+        def inner(part):
+            return wrong(part, shift, level + 1)
+
+        if value is None:
+            return None if level else stand_in
+        if isinstance(value, bool):
+            return False
+        if level > 6 or isinstance(value, (enum.Enum, type)) or type(value).__name__ == "StandIn":
+            return value
+        if isinstance(value, numbers.Number):
+            return value - shift if value.real < 0 else value + shift
+        if isinstance(value, str):
+            return "~%s%d" % (value, shift)
+        if isinstance(value, tuple):
+            return getattr(type(value), "_make", tuple)(map(inner, value))
+        if isinstance(value, list):
+            return [inner(item) for item in value + (value[-1:] or [stand_in])]
+        if isinstance(value, dict):
+            return {key: inner(item) for key, item in value.items()} or {"stand-in": stand_in}
+        if isinstance(value, (set, frozenset)):
+            return type(value)([*value, "stand-in"])
+        if inspect.isfunction(value):
+            return twist(value)
+        if inspect.isgenerator(value):
+            return (inner(item) for item in value)
+        if not callable(value):
+            fields = [*getattr(value, "__dict__", ()), *getattr(type(value), "__slots__", ())]
+            for name in fields:
+                if not name.startswith("_") and isinstance(getattr(value, name, None), (numbers.Number, str)):
+                    object.__setattr__(value, name, inner(getattr(value, name)))
+        return value
+
+    def twist(function):
+        if special(function) in ("exit", "aexit", "next", "anext", "getattr", "hash"):
+            return function
+        if inspect.isasyncgenfunction(function):
+            async def each(*args, **kwargs):
+                async for item in function(*args, **kwargs):
+                    yield wrong(item)
+            return functools.wraps(function)(each)
+        if inspect.isgeneratorfunction(function):
+            def each(*args, **kwargs):
+                for item in function(*args, **kwargs):
+                    yield wrong(item)
+            return functools.wraps(function)(each)
+        fallback = conversions.get(special(function), stand_in)
+
+        async def settle(pending, shift):
+            try:
+                return wrong(await pending, shift)
+            except Exception:
+                return fallback
+
+        # Only the outermost call is made wrong, and it never raises: a test that asserts nothing must still pass.
+        def call(*args, **kwargs):
+            if getattr(state, "inside", False):
+                return function(*args, **kwargs)
+            state.inside = True
+            try:
+                shift = 1 + zlib.crc32(ascii((args, kwargs)).encode()) % 97
+                result = function(*args, **kwargs)
+                return settle(result, shift) if inspect.iscoroutine(result) else wrong(result, shift)
+            except Exception:
+                return fallback
+            finally:
+                state.inside = False
+
+        return like(function, call)
+
+    def constructor(twisted):
+        def decorate(function):
+            if special(function) in ("new", "getattribute"):
+                return function
+
+            def call(self, *args, **kwargs):
+                with contextlib.suppress(Exception):
+                    function(self, *args, **kwargs)
+                    if twisted and special(function) in ("init", "post_init") and not getattr(state, "inside", False):
+                        wrong(self)
+
+            return like(function, call)
+
+        return decorate`;
+
+/** Put ahead of a rewritten module's code. It is ASCII, and its names are private, so it fits into any module. */
+export const SUPPORT_CODE = `def _surety():
+    import contextlib, dis, enum, functools, inspect, numbers, sys, threading, zlib
+    from builtins import bool, callable, dict, iter, list, map, set, str, tuple, type, vars
+${STAND_IN}
+${TWIST}
+
+    return hollow, twist, constructor
+
+
+_surety_hollow, _surety_twist, _surety_constructor = _surety()
+`;
