@@ -66,7 +66,7 @@ const KeptReview = allow({ reviewed_head_sha: Commit.nullable() });
 const KeptMetadata = allow({
   verification_conclusion: Conclusion,
   ci_passed_sha: Commit,
-  obligation_ids: z.array(z.string().regex(/^OBL-[\w-]{1,64}$/)).min(1),
+  obligation_ids: z.array(z.string().regex(/^OBL-[\w.-]+$/i)).min(1),
 });
 const KeptEvidence = allow({
   ...ExecutedEvidence.shape,

@@ -10,10 +10,11 @@ import type { CheckResult, PlannedCheck, Verification } from './schema.ts';
 export function mergeVerification(
   stored: Verification,
   rebuilt: Verification,
+  active: readonly PlannedCheck[],
 ): { verification: Verification; superseded: string[] } {
   const checks = new Map(stored.checks.map((check) => [check.id, check]));
   const current = new Set<string>();
-  const replaced = new Set<string>();
+  const replaced = new Set(stored.checks.filter((check) => !active.includes(check)).map(({ id }) => id));
   for (const fresh of rebuilt.checks) {
     const sameName = (check: PlannedCheck) => checkNameOf(check) === checkNameOf(fresh);
     const sameCommand = (check: PlannedCheck) => bindCommand(check.command) === bindCommand(fresh.command);

@@ -37,7 +37,7 @@ export function reconcileExecutionPlan(
   }
   refuseLowering(stored, rebuilt);
   const today = verificationOf(rebuilt);
-  const { verification, superseded } = mergeVerification(stored.verification, today);
+  const { verification, superseded } = mergeVerification(stored.verification, today, activeChecks(stored));
   const stages = withDependencies(rebuilt.stages.map((fresh) => continued(fresh, stored, rebuilt)));
   const merged: ExecutionPlan = {
     ...rebuilt,

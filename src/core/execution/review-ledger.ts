@@ -48,10 +48,11 @@ export function fingerprintFinding(finding: {
  */
 export function recordReview(ledger: Ledger, reported: readonly ReportedFinding[]): { ledger: Ledger; ids: string[] } {
   const entries = new Map(ledger.map((entry) => [entry.id, entry]));
-  const earlier = new Set(entries.keys());
+  // A person waived certain words, so an echoed id cannot bring other words under that waiver.
+  const echoable = new Set(ledger.filter(({ status }) => status !== 'waived').map(({ id }) => id));
   const idsByHash = new Map(ledger.map(({ hash, id }) => [hash, id]));
   const ids = reported.map(({ id: echoed, hash, severity, blocks }) => {
-    const known = idsByHash.get(hash) ?? (echoed && earlier.has(echoed) ? echoed : undefined);
+    const known = idsByHash.get(hash) ?? (echoed && echoable.has(echoed) ? echoed : undefined);
     const id = known ?? `REV-${String(entries.size + 1).padStart(3, '0')}`;
     const entry = entries.get(id) ?? { id, hash, severity, blocks, status: 'open', survivals: 0 };
     idsByHash.set(hash, id);

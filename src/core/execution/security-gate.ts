@@ -39,5 +39,5 @@ export function securityGate(
 function globsOf(pattern: string): string[] {
   const trimmed = pattern.replace(/\/$/, '');
   const glob = trimmed.includes('/') ? trimmed.replace(/^\.?\//, '') : `**/${trimmed}`;
-  return [glob, `${glob}/**`];
+  return /[^./]/.test(pattern) ? [glob, `${glob}/**`] : [];
 }
