@@ -29,7 +29,7 @@ export async function runClaude(turn: Turn): Promise<TurnOutcome> {
     // It reports what it has spent after SIGINT, and not after SIGTERM.
     stopSignal: 'SIGINT',
     advice: [...projectInstructions(turn), ...(turn.writable && turn.commands.length > 0 ? [mayRun] : [])],
-    onLine: (line) => readClaudeLine(line, state, turn.transcript),
+    onEvent: (line) => readClaudeLine(line, state, turn.transcript),
     isWaiting: () => state.runningTools.size > 0,
     hasFinished: () => state.result !== undefined,
     isHopeless: () =>

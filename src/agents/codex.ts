@@ -1,10 +1,12 @@
-import { mkdtempSync, realpathSync, rmSync } from 'node:fs';
+import { mkdtempSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { remove } from '../checks/paths.ts';
 import { NO_USAGE, type Usage } from '../core/usage.ts';
 import { writeJson } from '../store/files.ts';
 import { projectInstructions } from './advice.ts';
 import { type CodexState, readCodexLine } from './codex-events.ts';
+import { permissionFlags } from './codex-permissions.ts';
 import { resetTime } from './codex-reset.ts';
 import type { Answer, Interruption, Turn, TurnOutcome } from './executor.ts';
 import { badLogin, crashed, noCredit, rateLimited } from './failures.ts';
@@ -14,7 +16,6 @@ import { type Watched, watchAgent } from './watch.ts';
 const RATE_LIMIT = /status:? 429|usage limit|rate limit|at capacity|high demand/i;
 const BAD_LOGIN = /status:? 40[13]|missing environment variable|(log|sign) ?in again|not logged in/i;
 const NO_CREDIT = /quota exceeded|insufficient_quota|out of credits/i;
-const SECOND_RETRY = /^Reconnecting\.\.\. [2-9]/;
 
 export async function runCodex(turn: Turn): Promise<TurnOutcome> {
   const state: CodexState = { runningCommands: new Set() };
@@ -33,29 +34,18 @@ export async function runCodex(turn: Turn): Promise<TurnOutcome> {
     ],
     env: { TMPDIR: temp },
     advice: projectInstructions(turn),
-    onLine: (line) => readCodexLine(line, state, turn.transcript),
+    onEvent: (line) => readCodexLine(line, state, turn.transcript),
     isWaiting: () => state.runningCommands.size > 0,
     hasFinished: () => state.ending !== undefined,
-    isHopeless: () => SECOND_RETRY.test(state.error ?? '') && BAD_LOGIN.test(state.error ?? ''),
-  }).finally(() => rmSync(temp, { recursive: true, force: true }));
+    isHopeless: () => isRetriedInVain(state.error ?? ''),
+  }).finally(() => remove(temp));
   return { ...(watched.interruption ?? conclude(turn, state, watched)), usage: usageOf(state, turn) };
 }
 
-function permissionFlags({ cwd, writable }: Turn): string[] {
-  const folder = realpathSync(cwd);
-  const settings = [
-    'approval_policy="never"',
-    'web_search="disabled"',
-    // A worktree inherits the trust of its repository, and a trusted `.codex/` starts programs outside the sandbox.
-    `projects={${JSON.stringify(folder)}={trust_level="untrusted"}}`,
-  ];
-  if (writable) {
-    // Without this a test cannot even listen on loopback.
-    settings.push('sandbox_workspace_write.network_access=true');
-    // Some tools ignore TMPDIR, so /tmp stays open unless the worktree's siblings are in it.
-    if (folder.startsWith(`${realpathSync('/tmp')}/`)) settings.push('sandbox_workspace_write.exclude_slash_tmp=true');
-  }
-  return ['--sandbox', writable ? 'workspace-write' : 'read-only', ...settings.flatMap((setting) => ['-c', setting])];
+/** One retry of a 401 lets Codex refresh a token. Each retry of a 429 may wait a minute. */
+function isRetriedInVain(error: string): boolean {
+  const retries = Number(/^Reconnecting\D+(\d+)/.exec(error)?.[1]);
+  return (retries > 1 && BAD_LOGIN.test(error)) || (retries > 2 && RATE_LIMIT.test(error));
 }
 
 function conclude(turn: Turn, state: CodexState, { fault }: Watched): Answer | Interruption {

@@ -29,7 +29,6 @@ export async function runCommand(turn: Turn): Promise<TurnOutcome> {
     // Some shells hand their process over to a last command. This keeps the agent a child on all of them.
     argv: shellCommand(`${turn.agent.run}\nexit $?`),
     env: { SURETY_STAGE: turn.stage, SURETY_CONTEXT: contextFile, SURETY_RESULT: resultFile.path },
-    onLine: turn.transcript.act,
     isWaiting: watchChildren(turn.idleTimeoutMs * (PATIENCE - 1)),
     hasFinished: () => resultFile.read().isWhole,
   });

@@ -8,7 +8,7 @@ const HOW_TO_INSTALL = {
   claude: 'Install it with `npm install -g @anthropic-ai/claude-code`, or name another `agent` in surety.yaml.',
   codex: 'Install it with `npm install -g @openai/codex`, or name another `agent` in surety.yaml.',
   orca: "Register the command line in Orca's settings, or name another `agent` in surety.yaml.",
-  command: "Install it, or correct the agent's `run` in surety.yaml.",
+  command: "Install it, or correct the agent's `run` in surety.yaml. A script in the repository has to be committed.",
 };
 
 export const HOW_TO_LOG_IN = {

@@ -32,7 +32,7 @@ export async function runAgent<Result>(request: AgentRequest<Result>): Promise<A
       deadline: Date.now() + request.timeoutMs,
     });
     if ('message' in outcome) transcript.write(outcome.message);
-    return 'message' in outcome ? { ...outcome, message: transcript.redact(outcome.message) } : outcome;
+    return 'message' in outcome ? { ...outcome, message: transcript.clean(outcome.message) } : outcome;
   } finally {
     transcript.close();
   }

@@ -11,7 +11,8 @@ export interface Watch {
   stopSignal?: NodeJS.Signals;
   /** Comes after the turn's prompt. */
   advice?: string[];
-  onLine: (line: string) => void;
+  /** For a program that prints JSON lines. Any other output goes to the log as it is. */
+  onEvent?: (line: string) => void;
   /** Whether the agent is waiting on a command of its own. Asked only while it is silent. */
   isWaiting: (pid: number) => boolean;
   /** Whether the agent has given its result, and has only to exit. */
@@ -27,7 +28,8 @@ export interface Watched {
   fault?: { exitCode: number | null; detail: string };
 }
 
-const LONGEST_ERROR_LINE = 16_384;
+const KEPT_ERROR_BYTES = 8192;
+const STACK_TRACE = /^\s+at |^Node\.js v|^\s*$/;
 
 /** How long an agent may take to exit once it has given its result. */
 export const afterResultMs = (turn: Turn): number => Math.min(10_000, turn.idleTimeoutMs);
@@ -35,19 +37,11 @@ export const afterResultMs = (turn: Turn): number => Math.min(10_000, turn.idleT
 /** Runs an agent's program on the turn's prompt, under the total, idle and after-result timers. */
 export async function watchAgent(turn: Turn, watch: Watch): Promise<Watched> {
   const stop = new AbortController();
-  const lastErrors: string[] = [];
-  const lines = {
-    stdout: splitLines(LARGEST_ANSWER, watch.onLine),
-    stderr: splitLines(LONGEST_ERROR_LINE, (line) => {
-      turn.transcript.write(line);
-      if (/^\s+at |^Node\.js v/.test(line)) return;
-      if (lastErrors.push(line.slice(0, 300)) > 4) lastErrors.shift();
-    }),
-  };
-
-  let activeAt = performance.now();
+  const output = readOutput(turn, watch);
+  let activeAt = 0;
   let finishedAt: number | undefined;
   let timer: NodeJS.Timeout | undefined;
+
   function look(pid: number): void {
     // What an agent prints as it is being stopped is no result.
     if (stop.signal.aborted || Date.now() >= turn.deadline) return;
@@ -62,7 +56,7 @@ export async function watchAgent(turn: Turn, watch: Watch): Promise<Watched> {
   const { reason, exitCode } = await supervise({
     argv: watch.argv,
     cwd: turn.cwd,
-    env: agentEnvironment(watch.env),
+    env: agentEnvironment({ ...watch.env, PWD: turn.cwd }),
     input: [turn.prompt, ...(turn.resume ? [] : (watch.advice ?? []))].join('\n\n'),
     timeoutMs: Math.max(0, turn.deadline - Date.now()),
     stopSignal: watch.stopSignal,
@@ -75,18 +69,44 @@ export async function watchAgent(turn: Turn, watch: Watch): Promise<Watched> {
     },
     onOutput(chunk, stream) {
       activeAt = performance.now();
-      lines[stream].push(chunk);
+      output[stream](chunk);
       if (watch.isHopeless?.()) stop.abort('hopeless');
     },
   }).finally(() => clearInterval(timer));
-  lines.stdout.flush();
-  lines.stderr.flush();
+  output.flush();
 
   if (reason === 'exited') {
     const how = exitCode === null ? 'it was killed by a signal.' : `exit status ${exitCode}.`;
-    return exitCode === 0 ? {} : { fault: { exitCode, detail: [how, ...lastErrors].join(' ') } };
+    return exitCode === 0 ? {} : { fault: { exitCode, detail: `${how} ${output.lastWords()}`.trim() } };
   }
   if (turn.signal?.aborted) return { interruption: { kind: 'aborted' } };
   if (finishedAt !== undefined || stop.signal.reason === 'hopeless') return {};
   return { interruption: reason === 'timed_out' ? timedOut(turn) : wentIdle(turn) };
+}
+
+function readOutput({ transcript }: Turn, { onEvent }: Watch) {
+  const lines = splitLines(LARGEST_ANSWER, (line) => (line.startsWith('{') ? onEvent?.(line) : transcript.write(line)));
+  let errors = Buffer.alloc(0);
+  return {
+    stdout(chunk: Buffer): void {
+      if (onEvent) lines.push(chunk);
+      else {
+        transcript.copy(chunk);
+        transcript.show(chunk.toString('utf8', chunk.lastIndexOf('\n', -2) + 1));
+      }
+    },
+    stderr(chunk: Buffer): void {
+      transcript.copy(chunk);
+      errors = Buffer.concat([errors, chunk]).subarray(-KEPT_ERROR_BYTES);
+    },
+    flush: lines.flush,
+    lastWords(): string {
+      const said = transcript.clean(errors.toString()).split('\n');
+      return said
+        .filter((line) => !STACK_TRACE.test(line))
+        .slice(-4)
+        .join(' ')
+        .slice(-500);
+    },
+  };
 }

@@ -100,7 +100,11 @@ export async function endOrphan(pidFile: string): Promise<void> {
 /** The job's own group, and those that its descendants made. */
 function groupsOfJob(leader: number, record: string): number[] {
   const table = listProcesses();
-  const members = table.filter(({ pid, group }) => group === leader || startedWith(pid, `SURETY_JOB=${record}`));
+  const since = Number(record.split(' ')[1]);
+  const members = table.filter(
+    ({ pid, group, started = -1 }) =>
+      group === leader || (started >= since && startedWith(pid, `SURETY_JOB=${record}`)),
+  );
   const memberPids = members.map(({ pid }) => pid);
   const family = [...members, ...generationsBelow(memberPids, table).flat()];
   return [...new Set(family.map(({ group }) => group))];
@@ -108,7 +112,9 @@ function groupsOfJob(leader: number, record: string): number[] {
 
 async function endGroups(groups: number[], signal: NodeJS.Signals = 'SIGTERM'): Promise<void> {
   const living = groups.filter((group) => signalGroup(group, signal));
-  for (let waited = 0; waited < GRACE_MS && living.some(identify); waited += 10) await sleep(10);
+  const hasMembers = () => living.length > 0 && listProcesses().some(({ group }) => living.includes(group));
+  const deadline = performance.now() + GRACE_MS;
+  while (hasMembers() && performance.now() < deadline) await sleep(20);
   for (const group of living) signalGroup(group, 'SIGKILL');
 }
 

@@ -7,6 +7,8 @@ export interface ProcessRow {
   group: number;
   /** Opaque. It changes whenever the process uses the processor. */
   cpu: string;
+  /** In clock ticks since boot. Only Linux tells. */
+  started?: number;
 }
 
 /** The living processes. */
@@ -32,7 +34,13 @@ function listFromProc(): ProcessRow[] {
     const stat = readProc(pid, 'stat');
     const [state, parent, group, ...fields] = stat.slice(stat.lastIndexOf(')') + 2).split(' ');
     if (!state || state === 'Z') return [];
-    return { pid, parent: Number(parent), group: Number(group), cpu: fields.slice(8, 12).join() };
+    return {
+      pid,
+      parent: Number(parent),
+      group: Number(group),
+      cpu: fields.slice(8, 12).join(),
+      started: Number(fields[16]),
+    };
   });
 }
 

@@ -40,6 +40,26 @@ describe('a command agent', () => {
     expect(names.filter((name) => tokens.includes(name))).toEqual([]);
   });
 
+  test('shows no secret in its log, its progress or its failure', async () => {
+    const stage = stageWith(`const key = 'key ' + process.env.MODEL_API_KEY; console.log(key); throw new Error(key);`);
+    process.env.MODEL_API_KEY = 'made-up-value';
+    const { message } = await stage.run();
+    for (const text of [message, stage.log(), stage.actions[0]]) {
+      expect(text).toContain('key [redacted]');
+      expect(text).not.toContain('made-up-value');
+    }
+  });
+
+  test('may print 200 MB, of which the log keeps the start and the end', async () => {
+    const stage = stageWith(`
+      fs.writeSync(1, 'first\\n');
+      for (let mb = 0; mb < 200; mb++) process.stdout.write((mb < 100 ? 'y\\n' : 'yy').repeat(1 << 19));
+      console.log('\\nlast'); ${DONE}`);
+    expect(await stage.run()).toMatchObject({ kind: 'result' });
+    expect(stage.log()).toMatch(/^first\n.*\nlast\n$/s);
+    expect(stage.log().length).toBeLessThan(3_000_000);
+  });
+
   test('is asked once to repair a malformed result, and both calls are paid for', async () => {
     const stage = stageWith(`
       note('prompts', prompt);

@@ -1,4 +1,4 @@
-import { existsSync, rmSync } from 'node:fs';
+import { existsSync, mkdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { probeAgent } from '../../src/agents/probe.ts';
@@ -101,6 +101,15 @@ describe.each(REAL_AGENTS)('%s', (executor) => {
     },
   );
 
+  test.each([true, false])('keeps its permissions for the repair (writable: %s)', async (writable) => {
+    const stage = await realStage(executor, ({ prompt, outputs }) => {
+      if (!prompt.includes('was refused')) return { say: 'All done!' };
+      return outputs.length === 0 ? { run: 'touch late' } : DONE;
+    });
+    expect(await stage.run({ writable })).toMatchObject({ kind: 'result' });
+    expect(stage.inWorktree('late')).toBe(writable);
+  });
+
   test('rides out one 429', async () => {
     const limit = { status: 429, error: { type: 'rate_limit_error' }, headers: { 'retry-after': '1' } };
     expect(await (await realStage(executor, [limit, DONE])).run()).toMatchObject({ kind: 'result' });
@@ -112,7 +121,7 @@ describe.each(REAL_AGENTS)('%s', (executor) => {
     const outcome = await stage.run();
     expect(outcome).toMatchObject({ kind: 'rate_limited', resetAt: null });
     expect(outcome.usage.input_tokens).toBe(executor === 'claude' ? 1000 : 0);
-    expect(stage.model.calls.length).toBeLessThanOrEqual(7);
+    expect(stage.model.calls.length).toBeLessThanOrEqual(5);
   });
 
   test.each([600, 200_000])('reports when a usage limit ends, %i seconds from now', async (seconds) => {
@@ -178,4 +187,14 @@ describe.each(REAL_AGENTS)('%s', (executor) => {
 test('Claude Code stops at the budget', async () => {
   const outcome = await (await realStage('claude', [{ run: 'ls' }])).run({ budgetUsd: 0.01 });
   expect(outcome).toMatchObject({ cause: 'budget', usage: { cost_usd: 0.012 } });
+});
+
+test("Codex may write to package caches, but not to the user's build scripts", async () => {
+  const files = ['.cache/go-build', '.gradle/caches/jar', '.gradle/init.d/x.gradle', '.gradle/init.gradle', '.bashrc'];
+  const stage = await realStage('codex', [{ run: `cd && touch ${files.join(' ')}` }, DONE]);
+  for (const folder of ['.cache', '.gradle/caches', '.gradle/init.d']) {
+    mkdirSync(join(stage.project.home, folder), { recursive: true });
+  }
+  await stage.run();
+  expect(files.filter((file) => stage.has(`home/${file}`))).toEqual(files.slice(0, 2));
 });
