@@ -1,11 +1,12 @@
 import { groupBy } from '../core/collections.ts';
 import { type Change, describeChange } from './change.ts';
 import { grammarOf } from './has-adapter.ts';
-import type { Declaration } from './language.ts';
+import type { Tree } from './language.ts';
 import { isUnchanged, onlyForwards, restore } from './restore.ts';
 import { type FilePlan, rewrite } from './rewrite.ts';
 import { isFunction, languageOf, readVersion, type SourceFile } from './source-file.ts';
-import { hasSyntaxError, namesIn } from './syntax.ts';
+import { hasSyntaxError } from './syntax.ts';
+import { plansForTwist } from './twist-plans.ts';
 import { findUnhollowed, type Unhollowed } from './unhollowed.ts';
 
 /** A file of product code in the diff. Null text means that the file is absent on that side. */
@@ -17,7 +18,10 @@ export interface SourceChange {
 }
 
 export interface Hollowing {
-  /** Head files rewritten: new functions return a harmless stand-in; changed functions and values are as they were. */
+  /**
+   * Head files rewritten: new functions return a harmless stand-in; changed functions and values are as they were.
+   * Either tree may also hold a deleted file that old code needs.
+   */
   hollow: Map<string, string>;
   /** Head files rewritten: the values that new functions return are made wrong. */
   twist: Map<string, string>;
@@ -34,18 +38,9 @@ export async function hollowChange(changes: SourceChange[]): Promise<Hollowing> 
   for (const group of groupBy(files, ({ language }) => language.name).values()) {
     const change = describeChange(group);
     const plans = group.map((file) => planFile(file, change));
-    const newNames = new Set(plans.flatMap(({ added }) => added.map(({ name }) => name)));
-    for (const plan of plans) {
-      // Old behaviour that now goes through a new function must not turn wrong with it, or a test of it would count.
-      const callers = plan.restored.filter(
-        ({ declaration }) => declaration.kind !== 'constructor' && callsAny(declaration, newNames),
-      );
-      const hollow = rewrite(plan, 'hollow');
-      const twist = rewrite({ ...plan, restored: callers }, 'twist');
-      if (hollow !== null) result.hollow.set(plan.file.path, hollow);
-      if (twist !== null) result.twist.set(plan.file.path, twist);
-      result.behaviourChanged ||= changesBehaviour(plan);
-    }
+    for (const [path, text] of rewriteAll(plans, 'hollow')) result.hollow.set(path, text);
+    for (const [path, text] of rewriteAll(plansForTwist(plans, change), 'twist')) result.twist.set(path, text);
+    result.behaviourChanged ||= plans.some(changesBehaviour);
     result.unhollowed.push(...findUnhollowed(plans, change));
   }
   return result;
@@ -57,6 +52,7 @@ async function readFile({ path, before, after, renamedFrom }: SourceChange): Pro
   return {
     path,
     oldPath: renamedFrom ?? path,
+    isDeleted: after === null,
     language: languageOf(grammar),
     before: await readVersion(grammar, before ?? ''),
     after: await readVersion(grammar, after ?? ''),
@@ -74,14 +70,20 @@ function planFile(file: SourceFile, change: Change): FilePlan {
       continue;
     }
     const restoration = origin && restore({ file, declaration }, origin, change);
-    if (restoration) plan.restored.push({ ...restoration, declaration });
+    if (restoration) plan.restored.push(restoration);
     else if (!origin || !onlyForwards(declaration, origin.declaration, change)) plan.added.push(declaration);
   }
   return plan;
 }
 
-const callsAny = ({ whole, name: own }: Declaration, names: Set<string>) =>
-  [...namesIn(whole)].some((name) => name !== own && names.has(name));
+function rewriteAll(plans: FilePlan[], tree: Tree): [string, string][] {
+  const needs = plans.flatMap(({ restored }) => restored.flatMap((restoration) => restoration.needs));
+  const needsOf = groupBy(needs, ({ into }) => into);
+  return plans.flatMap((plan) => {
+    const text = rewrite(plan, needsOf.get(plan.file) ?? [], tree);
+    return text === null ? [] : [[plan.file.path, text]];
+  });
+}
 
 const changesBehaviour = ({ file, added, restored, unreadable }: FilePlan) =>
   unreadable.length > 0 ||

@@ -17,8 +17,11 @@ export interface Declaration {
   exposed: boolean;
   /** The type of a value or field, where old code compiles only against the same one. */
   type?: string;
-  /** For an import: where it comes from, and a statement that imports this name alone. */
-  imports?: { module: string; statement: string };
+  /** Decorators, annotations, bases or tags that have an effect and cannot be restored. */
+  marks?: string;
+  /** Code that declares it without the others in `whole`. Null when it is of no use by itself. */
+  alone?: string | null;
+  imports?: { module: string };
 }
 
 export interface Parameter {
@@ -42,15 +45,18 @@ export interface Language {
   name: string;
   /** Old code must pass a compiler, and sees what the other files of its folder declare. */
   compiled: boolean;
-  /** A call with the wrong number of arguments fails. */
-  countsArguments: boolean;
+  namesFilesAfterTypes?: boolean;
   lineComment: string;
   outline(root: Node): Declaration[];
   signature(fn: Node): Signature;
   /** Takes the behaviour out of a new declaration, or out of the functions that it holds. */
   disable(declaration: Declaration, tree: Tree, file: string): Edit[];
   /** Puts back the old body or value. Null when it cannot stand in the new declaration. */
-  restore(now: Declaration, old: Declaration, text: OldText, file: string): Edit[] | null;
+  restore(now: Declaration, old: Declaration, text: OldText): Edit[] | null;
+  /** Whether an old body can serve under a result that differs from its own. */
+  extendsResult?(now: string, old: string): boolean;
+  /** An argument for a parameter that is not read. Absent where a call may simply leave arguments out. */
+  placeholder?(parameter: Parameter): string | null;
   /** Whether a module is there without being a dependency, which the change may have dropped. */
   alwaysImportable(module: string, root: Node): boolean;
   /** Where imports go, in languages that do not take them between declarations. */

@@ -6,7 +6,7 @@ import { tokensOf } from './syntax.ts';
 export interface Matches {
   /** What each declaration at head was at the base. One that is missing here is new. */
   origins: Map<Declaration, Located>;
-  removed: Located[];
+  removed: Map<Declaration, Located>;
 }
 
 /** Share of token pairs that an edited function has in common with its old self, to count as renamed. */
@@ -43,6 +43,16 @@ export function matchDeclarations(files: SourceFile[]): Matches {
   pairBy((it) => `${place(it)}\0${it.declaration.node.text()}`);
   pairBy((it) => `${place(it)}\0${parameterTypes(it)}`);
   pairBy(place);
+  const owners = new Map<string, string>();
+  for (const { now, old } of renamedTypes([...news], [...olds])) {
+    if (!news.has(now) || !olds.has(old)) continue;
+    pair(now, old);
+    owners.set(old.declaration.name, now.declaration.name);
+  }
+  pairBy(({ declaration: { kind, owner, name } }) => {
+    const current = owners.get(owner) ?? owner;
+    return [...owners.values()].includes(current) ? `${kind}\0${current}\0${owners.get(name) ?? name}` : null;
+  });
   // Moved, renamed or both, with the same code. Equal values are no sign of a rename.
   pairBy(({ declaration }) => (canMove(declaration) ? `${declaration.name}\0${code(declaration)}` : null));
   pairBy(({ declaration }) => (isFunction(declaration) ? code(declaration) : null));
@@ -59,7 +69,7 @@ export function matchDeclarations(files: SourceFile[]): Matches {
       if (news.has(now) && olds.has(old)) pair(now, old);
     }
   }
-  return { origins, removed: [...olds] };
+  return { origins, removed: new Map([...olds].map((old) => [old.declaration, old])) };
 }
 
 const canMove = ({ kind }: Declaration) => kind !== 'import';
@@ -72,6 +82,26 @@ const parameterTypes = ({ file, declaration }: Located) =>
 const anonymousTokens = ({ node, name }: Declaration) => tokensOf(node).map((token) => (token === name ? '' : token));
 
 const code = (declaration: Declaration) => anonymousTokens(declaration).join('\0');
+
+/** A type that went, and a new one that has most of its members. */
+function renamedTypes(added: Located[], gone: Located[]) {
+  const typesIn = (all: Located[]) => {
+    const byOwner = groupBy(all, ({ declaration }) => declaration.owner);
+    return all
+      .filter(({ declaration }) => declaration.kind === 'type' && byOwner.has(declaration.name))
+      .map((located) => {
+        const members = (byOwner.get(located.declaration.name) ?? []).map(({ declaration }) => declaration);
+        return { located, members: members.filter(({ kind }) => kind !== 'constructor').map(({ name }) => name) };
+      });
+  };
+  const [nows, olds] = [typesIn(added), typesIn(gone)];
+  if (nows.length * olds.length > MAX_RENAME_PAIRS) return [];
+  return olds.flatMap((old) =>
+    nows
+      .filter((now) => old.members.filter((name) => now.members.includes(name)).length > old.members.length / 2)
+      .map((now) => ({ now: now.located, old: old.located })),
+  );
+}
 
 function alikePairs(added: Located[], gone: Located[]) {
   if (added.length * gone.length > MAX_RENAME_PAIRS) return [];

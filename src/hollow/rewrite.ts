@@ -1,22 +1,25 @@
 import { applyEdits, type Edit, insert } from './edits.ts';
 import type { Declaration, Tree } from './language.ts';
+import type { Need } from './needs.ts';
 import type { Restoration } from './restore.ts';
-import type { Located, SourceFile } from './source-file.ts';
-import { indentOf, kindOf, reindent, startOf } from './syntax.ts';
+import type { SourceFile } from './source-file.ts';
+import { endOf, indentOf, kindOf, type Node, reindent, startOf } from './syntax.ts';
 
 export interface FilePlan {
   file: SourceFile;
+  /** New, or changed so much that the old code cannot be put back. */
   added: Declaration[];
-  restored: (Restoration & { declaration: Declaration })[];
+  restored: Restoration[];
   /** Changed, but in syntax that the parser does not know. */
   unreadable: Declaration[];
 }
 
 /** The file's text in one tree, or null when it is the same as at head. */
-export function rewrite({ file, added, restored }: FilePlan, tree: Tree): string | null {
+export function rewrite({ file, added, restored }: FilePlan, needs: Need[], tree: Tree): string | null {
   const { language, after, path } = file;
+  if (file.isDeleted) return needs.length > 0 ? file.before.text : null;
   const edits = [
-    ...bringBack(file, restored),
+    ...bringBack(file, needs, restored[0]?.declaration.whole),
     ...restored.flatMap((restoration) => restoration.edits),
     ...added.flatMap((declaration) => language.disable(declaration, tree, path)),
   ];
@@ -30,29 +33,22 @@ export function rewrite({ file, added, restored }: FilePlan, tree: Tree): string
   return `${code}\n${language.appendix?.(tree, path) ?? ''}${replaced.join('')}\n`;
 }
 
-function bringBack(file: SourceFile, restored: FilePlan['restored']): Edit[] {
-  const needs = new Map<string, Located>();
-  for (const need of restored.flatMap((restoration) => restoration.needs)) {
-    const { imports, whole } = need.declaration;
-    needs.set(imports?.statement ?? `${need.file.path}\0${startOf(whole)}`, need);
-  }
-  const [first] = restored;
-  if (!first) return [];
-  return [...needs.values()]
-    .sort((a, b) => startOf(a.declaration.whole) - startOf(b.declaration.whole))
-    .map(({ declaration: { imports, whole, owner } }) => {
-      const importsAt = imports && file.language.importsAt?.(file.after.root);
-      if (imports && importsAt !== undefined) return insert(importsAt, `\n${imports.statement}\n`);
-      const sibling = file.after.declarations.find((it) => it.owner === owner && fitsBeside(it, whole));
-      const isTopLevel = kindOf(whole.parent()) === kindOf(file.after.root) || imports;
-      // Ahead of the first restored code, which may run as the file loads.
-      const topLevel = [first.declaration.whole, ...first.declaration.whole.ancestors()].at(-2);
-      const anchor = (isTopLevel ? topLevel : sibling?.whole) ?? first.declaration.whole;
-      const text = imports?.statement ?? reindent(whole, whole.text(), indentOf(anchor));
+function bringBack({ language, after }: SourceFile, needs: Need[], firstRestored?: Node): Edit[] {
+  // Ahead of the first restored code, which may run as the file loads.
+  const topLevel = firstRestored && [firstRestored, ...firstRestored.ancestors()].at(-2);
+  const edits = needs
+    .map(({ declaration }) => declaration)
+    .sort((a, b) => startOf(a.whole) - startOf(b.whole))
+    .map(({ imports, alone, whole, owner }) => {
+      const text = alone ?? whole.text();
+      if (imports && language.importsAt) return insert(language.importsAt(after.root), `\n${text}\n`);
+      const isMember = !imports && kindOf(whole.parent()) !== kindOf(after.root);
+      const isSibling = (it: Declaration) => it.owner === owner && kindOf(it.whole.parent()) === kindOf(whole.parent());
+      const anchor = isMember ? after.declarations.find(isSibling)?.whole : topLevel;
+      if (!anchor) return insert(endOf(after.root), isMember ? '' : `\n${text}\n`);
       const separator = kindOf(whole.parent()) === 'object' ? ',' : whole.next()?.is(';') ? ';' : '';
-      return insert(startOf(anchor), `${text}${separator}\n${indentOf(anchor)}`);
+      const indent = indentOf(anchor);
+      return insert(startOf(anchor), `${reindent(whole, text, indent)}${separator}\n${indent}`);
     });
+  return [...new Map(edits.map((edit) => [`${edit.start} ${edit.text}`, edit])).values()];
 }
-
-const fitsBeside = (sibling: Declaration, member: Declaration['whole']) =>
-  kindOf(sibling.whole.parent()) === kindOf(member.parent());

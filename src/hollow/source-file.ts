@@ -28,6 +28,7 @@ export interface Version {
 export interface SourceFile {
   path: string;
   oldPath: string;
+  isDeleted: boolean;
   language: Language;
   before: Version;
   after: Version;

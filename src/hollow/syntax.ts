@@ -65,11 +65,15 @@ function walk(root: Node, enter: (node: Node, kind: string) => boolean): void {
   }
 }
 
+const sources = new WeakMap<object, string>();
+
 /** The white space that starts the node's first line. */
 export function indentOf(node: Node): string {
-  const root = node.getRoot().root();
-  const before = root.text().slice(0, startOf(node) - startOf(root));
-  return /^[ \t]*/.exec(before.slice(before.lastIndexOf('\n') + 1))?.[0] ?? '';
+  const tree = node.getRoot();
+  const source = sources.get(tree) ?? tree.root().text();
+  sources.set(tree, source);
+  const at = startOf(node) - startOf(tree.root());
+  return /^[ \t]*/.exec(source.slice(source.lastIndexOf('\n', at) + 1, at))?.[0] ?? '';
 }
 
 /** Moves text from the depth of the node that it was taken from to another. */

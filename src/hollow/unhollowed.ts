@@ -15,10 +15,15 @@ export interface Unhollowed {
 
 /** The parts of a change that a test may rely on and still pass in both trees. */
 export function findUnhollowed(plans: FilePlan[], change: Change): Unhollowed[] {
-  const removed = change.removed
+  const removed = [...change.removed.values()]
     .filter(({ declaration: { kind, exposed } }) => kind === 'statement' || (exposed && kind !== 'import'))
     .map(({ file, declaration: { name } }) => ({ path: file.path, name, reason: 'was removed', ambient: false }));
-  return [...plans.flatMap(leftInFile), ...removed];
+  const remarked = plans.flatMap(({ file: { path, after } }) =>
+    after.declarations
+      .filter((it) => change.origins.has(it) && change.origins.get(it)?.declaration.marks !== it.marks)
+      .map(({ name }) => ({ path, name, reason: 'has new decorators, annotations, bases or tags', ambient: false })),
+  );
+  return [...plans.flatMap(leftInFile), ...remarked, ...removed];
 }
 
 function leftInFile({ file, added, unreadable }: FilePlan): Unhollowed[] {

@@ -7,15 +7,23 @@ import { SUPPORT_IMPORTS, supportCode } from './support.ts';
 
 const FUNCTIONS = ['function_declaration', 'method_declaration', 'func_literal'];
 
+const ZERO_VALUES = [
+  [/^(u?int\d*|float\d+|byte|rune|time\.Duration)$/, '0'],
+  [/^string$/, '""'],
+  [/^bool$/, 'false'],
+  [/^(\*|\[\]|map\[|func\(|(error|any)$)/, 'nil'],
+] as const;
+
 export const go: Language = {
   name: 'Go',
   compiled: true,
-  countsArguments: true,
   lineComment: '//',
   outline,
   signature,
   disable,
   restore,
+  extendsResult: (now, old) => !old.includes(',') && now === (old ? `${old},error` : 'error'),
+  placeholder: ({ type }) => ZERO_VALUES.find(([types]) => types.test(type))?.[1] ?? null,
   alwaysImportable: (module) => !/^[^/]*\./.test(module),
   importsAt,
   preamble: (root) => insert(importsAt(root), `; ${SUPPORT_IMPORTS}`),
@@ -38,14 +46,16 @@ function parametersIn(list: Node | null): Signature['parameters'] {
   });
 }
 
-function signature(fn: Node): Signature {
+function resultsOf(fn: Node): string[] {
   const result = field(fn, 'result');
-  const results = result?.is('parameter_list')
-    ? parametersIn(result).map(({ type }) => type.replace('unnamed ', ''))
-    : [withoutSpace(result?.text() ?? '')];
+  if (!result?.is('parameter_list')) return result ? [withoutSpace(result.text())] : [];
+  return parametersIn(result).map(({ type }) => type.replace('unnamed ', ''));
+}
+
+function signature(fn: Node): Signature {
   return {
     parameters: parametersIn(field(fn, 'parameters')),
-    result: withoutSpace(fieldText(fn, 'type_parameters')) + results.join(),
+    result: withoutSpace(fieldText(fn, 'type_parameters')) + resultsOf(fn).join(),
   };
 }
 
@@ -68,15 +78,18 @@ function restore(now: Declaration, old: Declaration, text: OldText): Edit[] | nu
   const [receiver, oldReceiver] = [now, old].map(({ node }) => field(partsOf(field(node, 'receiver'))[0], 'name'));
   if (oldReceiver && !receiver) return null;
   const [result, oldResult] = [field(now.node, 'result'), field(old.node, 'result')];
+  const gainedError = resultsOf(now.node).length > resultsOf(old.node).length;
+  const oldCall = `func() ${oldResult ? text(oldResult) : ''} ${text(oldBody)}()`;
+  const withNoError = oldResult ? `return ${oldCall}, nil }` : `${oldCall}; return nil }`;
   // The new body stays, in a closure that is never called, because an unused import does not compile.
   const header = `func${fieldText(now.node, 'parameters')} ${result?.text() ?? ''}`;
   return [
     ...(receiver && oldReceiver ? [replace(receiver, oldReceiver.text())] : []),
-    ...(result && oldResult ? [replace(result, text(oldResult))] : []),
+    ...(result && oldResult && !gainedError ? [replace(result, text(oldResult))] : []),
     ...wrap(
       body,
       `{ _ = func${fieldText(now.node, 'receiver') || '()'} { _ = ${header} `,
-      ` }; ${text(oldBody).slice(1)}`,
+      ` }; ${gainedError ? withNoError : text(oldBody).slice(1)}`,
     ),
   ];
 }

@@ -26,7 +26,8 @@ function topLevel(whole: Node): Declaration[] {
         const name = fieldText(spec, 'name') || module.replace(/[./]v\d+$/, '').replace(/.*\/(go-)?/, '');
         return declare('import', name, spec, {
           exposed: false,
-          imports: { module, statement: `import ${spec.text()}` },
+          alone: `import ${spec.text()}`,
+          imports: { module },
         });
       });
     case 'const_declaration':
@@ -36,7 +37,11 @@ function topLevel(whole: Node): Declaration[] {
         const names = spec.fieldChildren('name').filter((name) => name.is('identifier') && name.text() !== '_');
         return names.map((name, index) => {
           const value = values.length === names.length ? values[index] : undefined;
-          return declare('value', name.text(), value ?? name, { type: fieldText(spec, 'type') || typeOf(value) });
+          const type = fieldText(spec, 'type');
+          const alone = `${whole.child(0)?.text()} ${name.text()} ${type}${value ? ` = ${value.text()}` : ''}`;
+          const standsAlone = value ? !/\biota\b/.test(value.text()) : type !== '';
+          const more = { type: type || typeOf(value), alone: standsAlone ? alone : null };
+          return declare('value', name.text(), value ?? name, more);
         });
       });
     case 'type_declaration':
@@ -45,12 +50,17 @@ function topLevel(whole: Node): Declaration[] {
         const isStruct = kindOf(type) === 'struct_type';
         const fields = (isStruct ? partsOf(partsOf(type)[0]) : []).flatMap((member) =>
           member.fieldChildren('name').map((name) => {
-            const more = { owner, whole: member, exposed: false, type: fieldText(member, 'type') };
+            const type = fieldText(member, 'type');
+            const more = { owner, whole: member, exposed: false, type, alone: `${name.text()} ${type};` };
             return declare('type', name.text(), member, more);
           }),
         );
         // Only its tags give a struct behaviour of its own.
-        return [declare('type', owner, spec, { exposed: isStruct && spec.text().includes('`') }), ...fields];
+        const marks = (isStruct && spec.text().match(/`.*`/g)?.join()) || '';
+        return [
+          declare('type', owner, spec, { exposed: marks !== '', marks, alone: `type ${spec.text()}` }),
+          ...fields,
+        ];
       });
     default:
       return [];

@@ -10,12 +10,13 @@ const NESTED_CODE = ['lambda_expression', 'class_body'];
 export const java: Language = {
   name: 'Java',
   compiled: true,
-  countsArguments: true,
+  namesFilesAfterTypes: true,
   lineComment: '//',
   outline,
   signature,
   disable,
   restore,
+  placeholder: ({ type }) => zeroOf(type),
   alwaysImportable(module, root) {
     const organisation = /^package\s+(\w+\.?\w*)/.exec(packageOf(root)?.text() ?? '')?.[1];
     return module.startsWith('java.') || module.startsWith(`${organisation}.`);
@@ -26,6 +27,12 @@ export const java: Language = {
   },
   appendix: (tree, file) => supportCode(tree, supportOf(file)),
 };
+
+function zeroOf(type: string): string {
+  if (type === 'boolean') return 'false';
+  if (/^(int|long|float|double)$/.test(type)) return '0';
+  return /^(byte|short|char)$/.test(type) ? `(${type}) 0` : 'null';
+}
 
 const packageOf = (root: Node) => partsOf(root).find((part) => part.is('package_declaration'));
 
@@ -94,15 +101,22 @@ function restore(now: Declaration, old: Declaration, text: OldText): Edit[] | nu
   }
   const thrown = ({ node }: Declaration) => partsOf(partsOf(node).find((it) => it.is('throws'))).map((it) => it.text());
   if (thrown(old).some((type) => !thrown(now).includes(type))) return null;
-  if (now.kind !== 'function' && !setSameFinalFields(now, old)) return null;
-  return [replace(field(now.node, 'body') ?? now.node, text(field(old.node, 'body') ?? old.node))];
+  const [body, oldBody] = [field(now.node, 'body') ?? now.node, field(old.node, 'body') ?? old.node];
+  if (now.kind === 'function') return [replace(body, text(oldBody))];
+  const sets = (code: Node, name: string) =>
+    assignmentsIn(code).some((assignment) => fieldText(assignment, 'left').replace(/^this\./, '') === name);
+  const differing = finalFieldsBeside(now.whole).filter(({ name }) => sets(body, name) !== sets(oldBody, name));
+  if (kindOf(now.node) !== kindOf(old.node) || differing.some(({ name }) => sets(oldBody, name))) return null;
+  // A final field that is new must still be set, unless another constructor does it.
+  const target = now.kind === 'constructor' ? 'this.' : '';
+  const delegates = /^\{\s*this\s*\(/.test(oldBody.text());
+  const unset = delegates ? [] : differing.map(({ name, type }) => `${target}${name} = ${zeroOf(type)}; `);
+  return [replace(body, `${text(oldBody).slice(0, -1)}${unset.join('')}}`)];
 }
 
-function setSameFinalFields(now: Declaration, old: Declaration): boolean {
-  const finals = partsOf(now.whole.parent())
-    .filter((member) => member.is('field_declaration') && /\bfinal\b/.test(modifiersOf(member)))
-    .flatMap((member) => member.fieldChildren('declarator').map((declarator) => fieldText(declarator, 'name')));
-  const sets = ({ node }: Declaration, name: string) =>
-    assignmentsIn(node).some((assignment) => fieldText(assignment, 'left').replace(/^this\./, '') === name);
-  return kindOf(now.node) === kindOf(old.node) && finals.every((name) => sets(now, name) === sets(old, name));
-}
+const finalFieldsBeside = (member: Node) =>
+  partsOf(member.parent())
+    .filter((it) => it.is('field_declaration') && /\bfinal\b/.test(modifiersOf(it)))
+    .flatMap((it) =>
+      it.fieldChildren('declarator').map((one) => ({ name: fieldText(one, 'name'), type: fieldText(it, 'type') })),
+    );

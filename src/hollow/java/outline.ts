@@ -19,6 +19,9 @@ function member(whole: Node, owner: string): Declaration[] {
     node,
     whole,
     exposed: !/\bprivate\b/.test(modifiersOf(whole)),
+    marks: modifiersOf(whole)
+      .match(/@(?!Override|Deprecated|SuppressWarnings).*/g)
+      ?.join(),
     ...more,
   });
   const members = () => partsOf(field(whole, 'body')).flatMap((it) => member(it, owner ? `${owner}.${name}` : name));
@@ -33,8 +36,7 @@ function member(whole: Node, owner: string): Declaration[] {
   switch (kindOf(whole)) {
     case 'import_declaration': {
       const module = withoutSpace(whole.text().replace(/^import\s+(static\s)?|;$/g, ''));
-      const imports = { module, statement: whole.text() };
-      return [declare('import', module.replace(/.*\./, ''), whole, { exposed: false, imports })];
+      return [declare('import', module.replace(/.*\./, ''), whole, { exposed: false, imports: { module } })];
     }
     case 'method_declaration':
       return field(whole, 'body') ? [declare('function', name, whole)] : [];
@@ -46,14 +48,18 @@ function member(whole: Node, owner: string): Declaration[] {
       return whole.fieldChildren('declarator').map((declarator) => {
         const type = withoutSpace(fieldText(whole, 'type'));
         const value = field(declarator, 'value');
-        const declaration = declare('value', fieldText(declarator, 'name'), value ?? whole, { type });
-        return value ? declaration : { ...declaration, exposed: false };
+        // A field with no value of its own was set by a constructor that may not come back with it.
+        const more = value
+          ? { type, alone: `${modifiersOf(whole)} ${fieldText(whole, 'type')} ${declarator.text()};` }
+          : { type, alone: null, exposed: false };
+        return declare('value', fieldText(declarator, 'name'), value ?? whole, more);
       });
     case 'enum_constant': {
       const values = field(whole, 'arguments');
       return [
         declare('value', name, values ?? field(whole, 'name') ?? whole, {
           type: `${partsOf(values).length} arguments`,
+          alone: null,
         }),
         ...members(),
       ];

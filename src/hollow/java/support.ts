@@ -110,10 +110,9 @@ final class ${name} {
       entries.put(items.get(i), make(arguments.length > 1 ? arguments[1] : String.class, number, depth));
     }
     Object first = items.get(0);
-    // Whether it is present is an optional's boolean.
     Object[] containers = {
       items, new LinkedHashSet<>(items), new LinkedList<>(items), entries, items.stream(), items.iterator(),
-      TWIST ? Optional.empty() : Optional.ofNullable(first), CompletableFuture.completedFuture(first),
+      Optional.ofNullable(first), CompletableFuture.completedFuture(first),
     };
     for (Object container : containers) if (raw.isInstance(container)) return container;
     return null;

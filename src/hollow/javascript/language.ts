@@ -66,7 +66,6 @@ function dialect(typed: boolean): Language {
   return {
     name: 'JavaScript',
     compiled: false,
-    countsArguments: false,
     lineComment: '//',
     outline,
     signature,

@@ -15,13 +15,18 @@ const INERT =
   /^(hash_bang_line|empty_statement|ambient_declaration|decorator|string|ERROR)$|signature$|^(interface|type_alias)_/;
 const EXPORTS = /^(module\.exports|exports)\b\.?/;
 
-type Place = Pick<Declaration, 'name' | 'owner' | 'whole' | 'exposed'>;
+type Place = Pick<Declaration, 'name' | 'owner' | 'whole' | 'exposed' | 'alone' | 'marks'>;
 
 export function outline(root: Node): Declaration[] {
   const exported = exportedNames(root);
+  const isCommonJs = !hasChild(root, 'export_statement');
   return partsOf(root)
     .flatMap((node) => statement(node, { name: 'default', owner: '', whole: node, exposed: false }))
-    .map((it) => ({ ...it, exposed: it.exposed || (!it.imports && exported.has(it.owner.split('.')[0] || it.name)) }));
+    .map((it) => {
+      if (it.exposed || it.imports || !exported.has(it.owner.split('.')[0] || it.name)) return it;
+      const exports = isCommonJs ? `module.exports.${it.name} = ${it.name};` : `export { ${it.name} };`;
+      return { ...it, exposed: true, ...(!it.owner && { alone: `${it.alone ?? it.whole.text()}\n${exports}` }) };
+    });
 }
 
 /** Names exported apart from their declarations. */
@@ -77,7 +82,10 @@ function variable(declarator: Node, place: Place): Declaration[] {
   const [target, initial] = [field(declarator, 'name'), field(declarator, 'value')];
   if (!target) return [];
   const module = /^require\(['"]([^'"]+)['"]\)[\w.]*$/.exec(initial?.text() ?? '')?.[1];
-  if (!initial || !module) return value(initial ?? declarator, { ...place, name: target.text() });
+  if (!initial || !module) {
+    const alone = `${place.exposed ? 'export ' : ''}${declarator.parent()?.child(0)?.text()} ${declarator.text()};`;
+    return value(initial ?? declarator, { ...place, name: target.text(), alone });
+  }
   const bindings = target.is('object_pattern') ? partsOf(target) : [target];
   return bindings.map((binding) => {
     const pattern = binding === target ? binding.text() : `{ ${binding.text()} }`;
@@ -105,9 +113,9 @@ function imports(node: Node): Declaration[] {
     });
 }
 
-function imported(whole: Node, binding: Node, module: string, statement: string): Declaration {
+function imported(whole: Node, binding: Node, module: string, alone: string): Declaration {
   const name = identifiersIn(binding).at(-1)?.text() ?? '';
-  return { kind: 'import', name, owner: '', node: binding, whole, exposed: false, imports: { module, statement } };
+  return { kind: 'import', name, owner: '', node: binding, whole, exposed: false, alone, imports: { module } };
 }
 
 function value(node: Node, place: Place): Declaration[] {
@@ -117,7 +125,13 @@ function value(node: Node, place: Place): Declaration[] {
     return [{ ...place, kind: isConstructor ? 'constructor' : 'function', node: core }];
   }
   if (CLASSES.includes(kindOf(core))) {
-    return [{ ...place, kind: 'type', node: core }, ...members(field(core, 'body'), place)];
+    const marks = [...partsOf(place.whole), ...partsOf(core)].filter((it) =>
+      /^(decorator|class_heritage)$/.test(kindOf(it)),
+    );
+    return [
+      { ...place, kind: 'type', node: core, marks: marks.map((it) => it.text()).join() },
+      ...members(field(core, 'body'), place),
+    ];
   }
   if (core.is('object') && (place.name === 'default' || partsOf(core).some(isBehaviour))) return members(core, place);
   return [{ ...place, kind: 'value', node }];
@@ -138,7 +152,12 @@ function members(body: Node | null, container: Place): Declaration[] {
   return partsOf(body).flatMap((member): Declaration[] => {
     const name = ['name', 'key', 'property'].map((it) => fieldText(member, it)).find(Boolean) ?? 'static';
     const exposed = container.exposed && !name.startsWith('#') && !member.text().startsWith('private ');
-    const place = { ...inside(container, member), name: name.replace(/^['"]|['"]$/g, ''), exposed };
+    const place = {
+      ...inside(container, member),
+      name: name.replace(/^['"]|['"]$/g, ''),
+      exposed,
+      marks: decoratorsOf(member),
+    };
     if (member.is('method_definition')) return value(member, place);
     if (member.is('class_static_block')) return [{ ...place, kind: 'statement', node: member }];
     const initial = field(member, 'value');
@@ -149,8 +168,16 @@ function members(body: Node | null, container: Place): Declaration[] {
   });
 }
 
-const inside = (container: Place, whole: Node): Place => ({
-  ...container,
-  owner: [container.owner, container.name].filter(Boolean).join('.'),
+/** TypeScript's grammar puts a method's decorators before it, and a field's inside it. */
+function decoratorsOf(member: Node): string {
+  const decorators = partsOf(member).filter((part) => part.is('decorator'));
+  for (let before = member.prev(); before?.is('decorator'); before = before.prev()) decorators.push(before);
+  return decorators.map((decorator) => decorator.text()).join();
+}
+
+const inside = ({ owner, name, exposed }: Place, whole: Node): Place => ({
+  name,
+  owner: owner ? `${owner}.${name}` : name,
   whole,
+  exposed,
 });

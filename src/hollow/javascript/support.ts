@@ -65,8 +65,8 @@ const STAND_IN = `
 
 /**
  * Keeps types and truthiness, apart from booleans. Those all become false: the stand-in already tried true, and
- * negating would cancel out along a chain of calls. Numbers move by an amount that depends on the arguments, so that
- * two calls which should agree no longer do.
+ * negating would cancel out along a chain of calls. Numbers become small, as the stand-in's were large. They and strings
+ * vary with the arguments and along an array, so that values which should agree, or be in order, no longer are.
  */
 const TWIST = `
   let depth = 0;
@@ -74,9 +74,9 @@ const TWIST = `
     const inner = (part) => wrong(part, shift, level + 1);
     if (value === undefined || value === null) return level ? value : settled;
     if (typeof value === 'boolean') return false;
-    if (typeof value === 'number') return value + (value < 0 ? -shift : shift) || shift;
+    if (typeof value === 'number') return (value < 0 ? -1 : 1) * (1 + shift / 1009);
     if (typeof value === 'bigint') return value + BigInt(value < 0 ? -shift : shift);
-    if (typeof value === 'string') return '~' + value + shift;
+    if (typeof value === 'string') return '~' + shift;
     if (value === standIn || value === settled || level > 6) return value;
     if (typeof value === 'function') {
       return new Proxy(value, { apply: (fn, self, args) => twist(args, () => Reflect.apply(fn, self, args)) });
@@ -84,9 +84,11 @@ const TWIST = `
     if (typeof value !== 'object' || value.$$typeof || typeof value.on === 'function') return value;
     if (value instanceof Promise) return value.then((result) => wrong(result, shift), () => settled);
     if (value instanceof Date) return new Date(value.getTime() + shift * 864e5);
-    if (value instanceof Map) return new Map(Array.from(value, (entry) => [entry[0], inner(entry[1])]));
+    if (value instanceof Map) return new Map(Array.from(value, (entry) => entry.map(inner)));
     if (value instanceof Set) return new Set(Array.from(value, inner));
-    if (Array.isArray(value)) return value.concat(value.length ? value.slice(-1) : [settled]).map(inner);
+    if (Array.isArray(value)) {
+      return value.concat(value.length ? value.slice(-1) : [settled]).map((item, at) => wrong(item, shift + (at % 2), level + 1));
+    }
     if (ArrayBuffer.isView(value)) return value;
     // An instance is changed in place, because a copy would lack its private fields.
     const prototype = Object.getPrototypeOf(value);

@@ -10,12 +10,12 @@ const CALLING_DECORATORS = /^@(\w+\.)?(staticmethod|classmethod|property|cached_
 export const python: Language = {
   name: 'Python',
   compiled: false,
-  countsArguments: true,
   lineComment: '#',
   outline,
   signature,
   disable,
   restore,
+  placeholder: ({ name }) => `${name}=None`,
   alwaysImportable: () => true,
   preamble(root) {
     const isPrologue = (node: Node) => node.is('future_import_statement') || partsOf(node)[0]?.is('string');

@@ -25,7 +25,9 @@ function statement(whole: Node, owner: string): Declaration[] {
       return [declare(CONSTRUCTORS.test(name) ? 'constructor' : 'function', name)];
     case 'class_definition': {
       const inner = owner ? `${owner}.${name}` : name;
-      return [declare('type', name), ...partsOf(field(node, 'body')).flatMap((member) => statement(member, inner))];
+      const marks = [...partsOf(whole).filter((it) => it.is('decorator')), field(node, 'superclasses')];
+      const type = { ...declare('type', name), marks: marks.map((it) => it?.text()).join() };
+      return [type, ...partsOf(field(node, 'body')).flatMap((member) => statement(member, inner))];
     }
     case 'import_statement':
     case 'import_from_statement':
@@ -35,8 +37,8 @@ function statement(whole: Node, owner: string): Declaration[] {
         const local = fieldText(binding, 'alias') || path.replace(/\..*/, '');
         const line = `${from ? `from ${from} ` : ''}import ${binding.text()}`;
         // The change may have dropped the dependency, and the rest of the module must still load.
-        const imports = { module: from || path, statement: `try: ${line}\nexcept ImportError: pass` };
-        return { ...declare('import', local, binding), exposed: false, imports };
+        const alone = `try: ${line}\nexcept ImportError: pass`;
+        return { ...declare('import', local, binding), exposed: false, alone, imports: { module: from || path } };
       });
     case 'assignment': {
       const [target, value] = [fieldText(node, 'left'), field(node, 'right')];

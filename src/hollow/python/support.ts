@@ -31,13 +31,16 @@ const STAND_IN = `
     def returning(value):
         return lambda *args, **kwargs: value
 
+    def compared(compare):
+        return lambda self, other: compare(7919, other if isinstance(other, numbers.Number) else 7919)
+
     stand_in = StandIn()
     # The interpreter checks the types of these. A truthy __exit__ would swallow the test's own failure.
     conversions = dict(
         bool=True, len=7, int=7919, index=7919, hash=7919, float=7919.0, exit=False, aexit=False,
         str="stand-in", repr="stand-in", format="stand-in", fspath="stand-in", bytes=b"stand-in",
     )
-    answers = dict(conversions, gt=True, ge=True, lt=False, le=False, contains=True, setitem=None, delitem=None)
+    answers = dict(conversions, contains=True, setitem=None, delitem=None)
     del answers["aexit"]
     for name in "call getitem enter next neg pos abs round".split():
         answers[name] = stand_in
@@ -45,6 +48,9 @@ const STAND_IN = `
         answers[name] = answers["r" + name] = stand_in
     for name, answer in answers.items():
         setattr(StandIn, "__%s__" % name, returning(answer))
+
+    for name in ("gt", "ge", "lt", "le"):
+        setattr(StandIn, "__%s__" % name, compared(getattr(operator, name)))
 
     def like(function, call):
         """Wraps a call as the same kind of function, since frameworks ask which kind it is."""
@@ -89,17 +95,19 @@ const TWIST = `
         if level > 6 or isinstance(value, (enum.Enum, type)) or type(value).__name__ == "StandIn":
             return value
         if isinstance(value, numbers.Number):
-            return value - shift if value.real < 0 else value + shift
+            size = 1 + shift / 1009 if isinstance(value, float) else 1 + shift % 7
+            size += size == abs(value)
+            return type(value)(-size if value.real < 0 else size)
         if isinstance(value, str):
-            return "~%s%d" % (value, shift)
+            return "~%d" % shift
         if isinstance(value, tuple):
             return getattr(type(value), "_make", tuple)(map(inner, value))
         if isinstance(value, list):
-            return [inner(item) for item in value + (value[-1:] or [stand_in])]
+            return [wrong(item, shift + at % 2, level + 1) for at, item in enumerate(value + (value[-1:] or [stand_in]))]
         if isinstance(value, dict):
             return {key: inner(item) for key, item in value.items()} or {"stand-in": stand_in}
         if isinstance(value, (set, frozenset)):
-            return type(value)([*value, "stand-in"])
+            return type(value)([*map(inner, value), "stand-in"])
         if inspect.isfunction(value):
             return twist(value)
         if inspect.isgenerator(value):
@@ -165,8 +173,8 @@ const TWIST = `
 
 /** Put ahead of a rewritten module's code. It is ASCII, and its names are private, so it fits into any module. */
 export const SUPPORT_CODE = `def _surety():
-    import contextlib, dis, enum, functools, inspect, numbers, sys, threading, zlib
-    from builtins import bool, callable, dict, iter, list, map, set, str, tuple, type, vars
+    import contextlib, dis, enum, functools, inspect, numbers, operator, sys, threading, zlib
+    from builtins import abs, bool, callable, dict, float, iter, list, map, set, str, tuple, type, vars
 ${STAND_IN}
 ${TWIST}
 
