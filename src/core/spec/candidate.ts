@@ -88,14 +88,14 @@ function scopeOf(section: Section): string[] {
   return scope;
 }
 
-const NOTHING = /^[^\p{L}\p{N}]*(none|n\/a|なし|无)?[^\p{L}\p{N}]*$/iu;
+const NOTHING = /^[^\p{L}\p{N}]*$|^[(（]?(none|n\/a|なし|无|無)([.。)）]*$|[.:]? [-–—(])/iu;
 const WITHDRAWN =
   /^[([]?(removed|withdrawn|deleted|dropped|reserved|superseded|merged into \S+)( by .*| ?[)\]].*|[.:]?$| [-–—] .*)/i;
 const STRUCK_START = /^[*_]*(?:[\w.-]{2,20}[*_:： ]{1,6})?(~~|<del>|<s>)/;
 
 /** Not struck out, withdrawn or empty. Replacing the first few words of a requirement does not withdraw it. */
 export function isStated({ title, blocks, line, isSection }: Candidate): boolean {
-  if (NOTHING.test(title.slice(0, 40)) || WITHDRAWN.test(title)) return false;
+  if (NOTHING.test(title) || WITHDRAWN.test(title)) return false;
   const source = isSection ? '' : (blocks.find((block) => block.line === line)?.source ?? '');
   if (!STRUCK_START.test(source)) return true;
   const struck = /(?:~~|<del>|<s>)(.*?)(?:~~|<\/)/s.exec(source)?.[1] ?? '';

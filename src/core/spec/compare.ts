@@ -13,7 +13,7 @@ export interface Comparison {
   reworded: Rewording[];
 }
 
-/** The share of their words that two texts need in common to be one requirement, and with the same name too. */
+/** The share of their words that two texts need in common to be one requirement, and when they have one source id. */
 const SIMILAR = 0.5;
 const SIMILAR_WHEN_NAMED = 0.2;
 /** A word in more obligations than this suggests no partner, which keeps the search linear. */
@@ -24,10 +24,12 @@ export function compareObligations(before: readonly Obligation[], after: readonl
   const gone = new Set(before);
   const fresh = new Set(after);
   const reworded: Rewording[] = [];
+  let isRenumbered = false;
   const pair = (pairing: Rewording): void => {
     if (!gone.has(pairing.before) || !fresh.has(pairing.after)) return;
     gone.delete(pairing.before);
     fresh.delete(pairing.after);
+    isRenumbered ||= pairing.before.source_id !== pairing.after.source_id;
     if (contentOf(pairing.before) !== contentOf(pairing.after)) reworded.push(pairing);
   };
 
@@ -38,7 +40,8 @@ export function compareObligations(before: readonly Obligation[], after: readonl
       if (partner) pair({ before: old, after: partner });
     }
   }
-  if (gone.size > 0 && fresh.size > 0) for (const pairing of likelyPairs([...gone], [...fresh], before)) pair(pairing);
+  if (gone.size > 0 && fresh.size > 0)
+    for (const pairing of likelyPairs([...gone], [...fresh], isRenumbered)) pair(pairing);
   return { added: [...fresh], removed: [...gone], reworded };
 }
 
@@ -52,7 +55,7 @@ const contentOf = (obligation: Obligation): string =>
 const titleOf = ({ title, kind }: Obligation): string => `${kind}\n${fingerprint(title)}`;
 
 /** Best first, so that a cut obligation cannot take the partner of the one that was renumbered into its place. */
-function likelyPairs(gone: Obligation[], fresh: Obligation[], all: readonly Obligation[]): Rewording[] {
+function likelyPairs(gone: Obligation[], fresh: Obligation[], isRenumbered: boolean): Rewording[] {
   const words = new Map([...gone, ...fresh].map((obligation) => [obligation, wordsOf(obligation)]));
   const wordsIn = (obligation: Obligation) => words.get(obligation) ?? new Set<string>();
   const keysOf = (obligation: Obligation) => [...wordsIn(obligation), `id ${obligation.source_id}`];
@@ -60,7 +63,6 @@ function likelyPairs(gone: Obligation[], fresh: Obligation[], all: readonly Obli
     fresh.flatMap((obligation) => keysOf(obligation).map((key) => ({ key, obligation }))),
     ({ key }) => key,
   );
-  const byName = groupBy(all, ({ source_id }) => source_id);
 
   const scored = gone.flatMap((before) => {
     const postings = keysOf(before).map((key) => index.get(key) ?? []);
@@ -68,7 +70,7 @@ function likelyPairs(gone: Obligation[], fresh: Obligation[], all: readonly Obli
       postings.filter(({ length }) => length <= COMMON).flatMap((hits) => hits.map((hit) => hit.obligation)),
     );
     return [...partners].flatMap((after) => {
-      const isNamed = before.source_id !== null && before.source_id === after.source_id && byName.has(after.source_id);
+      const isNamed = !isRenumbered && before.source_id !== null && before.source_id === after.source_id;
       const score = similarity(wordsIn(before), wordsIn(after));
       const isAlike = before.kind === after.kind && score >= (isNamed ? SIMILAR_WHEN_NAMED : SIMILAR);
       return isAlike ? [{ before, after, score: score + (isNamed ? 0.1 : 0) }] : [];

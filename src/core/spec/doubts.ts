@@ -3,10 +3,12 @@ import type { Finding } from '../finding.ts';
 import { abridge, listSome } from '../words.ts';
 import { labelOf, type Obligation } from './manifest.ts';
 
-const CLARIFICATION = /\[NEEDS CLARIFICATION[^\]]{0,200}\]?/i;
+export const CLARIFICATION = /\[NEEDS CLARIFICATION[^\]]{0,200}\]?/i;
 /** Template text in brackets, or TBD where words should be. "Lists TODO items" is neither. */
 const PLACEHOLDER =
   /(?:^|(?<=\b(?:must|shall|able to|when|if|then) ))\[[^\]]{3,200}\](?=\.?$| then\b)|\[[^\]]{0,100}\be\.g\.[^\]]{0,200}\]|\[(?:TBD|TODO|placeholder)\b|\bTB[DC]\b|^TODO(?::|$)|\?{3}/i;
+
+export const withoutCode = (text: string): string => text.replace(/`[^`]*`/g, 'code');
 
 export const HOW_TO_ENFORCE =
   'Run `surety manifest --accept` on the spec to accept them, or paste an Obligation Inventory into it and edit that.';
@@ -33,7 +35,7 @@ function noObligations(path: string): Finding {
 
 function unfinished(obligation: Obligation): Finding[] {
   const { title, notes = '', scenarios = [] } = obligation;
-  const withoutCode = (text: string) => text.replace(/`[^`]*`/g, 'code');
+
   const question = CLARIFICATION.exec(withoutCode([title, notes, ...scenarios.map(({ text }) => text)].join('\n')));
   if (question)
     return [

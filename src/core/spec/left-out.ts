@@ -1,16 +1,16 @@
 import type { Finding } from '../finding.ts';
 import { abridge, count } from '../words.ts';
 import { type Candidate, isStated } from './candidate.ts';
+import { CLARIFICATION, withoutCode } from './doubts.ts';
 import { fingerprint } from './ids.ts';
 import type { Obligation } from './manifest.ts';
 import { type Block, withDescendants } from './markdown/blocks.ts';
-import type { Section } from './markdown/outline.ts';
+import { isCriteria, type Section, withSubsections } from './markdown/outline.ts';
 import { plainText } from './markdown/plain-text.ts';
 import { isRequirementPrefix, leadingId } from './source-id.ts';
 import { isNormative } from './vocabulary.ts';
 
 const MOST_NAMED = 20;
-const CLARIFICATION = /\[NEEDS CLARIFICATION/i;
 
 const blocksOf = (section: Section): Block[] => withDescendants(section.blocks);
 
@@ -22,7 +22,7 @@ export function hiddenText(sections: Section[], path: string): Finding[] {
     .map(({ type, line, source }) => ({
       code: type === 'code' ? 'SPEC_UNCLOSED_FENCE' : 'SPEC_UNCLOSED_COMMENT',
       severity: /^(#{2,6}|[-*+]|\d+[.)]) /m.test(source) || isNormative(source) ? 'blocking' : 'note',
-      message: `Unclosed ${type === 'code' ? 'code fence' : 'comment'} at line ${line}: nothing after it was read.`,
+      message: `Unclosed ${type === 'code' ? 'code fence' : 'comment'} at line ${line}: the text after it was not read.`,
       path,
       line,
       next_step: 'Close it.',
@@ -44,14 +44,22 @@ export function leftOut(sections: Section[], candidates: Candidate[], path: stri
       if (captured.has(block) || type === 'code' || type === 'comment') return [];
       const isExcluded = section.role === 'excluded';
       const isSuspect = (text: string) => !isExcluded && (CLARIFICATION.test(text) || isNormative(text));
-      if (!isUnknownId(source) && !(isSuspect(source) && isSuspect(plainText(source)))) return [];
+      if (!isUnknownId(source) && !(isSuspect(source) && isSuspect(withoutCode(plainText(source))))) return [];
       const text = plainText(source);
       if (!CLARIFICATION.test(text)) return [notCaptured(text, path, line)];
       const message = `An open question, outside any obligation: "${abridge(text.slice(text.search(CLARIFICATION)), 100)}"`;
       return [{ code: 'SPEC_NEEDS_CLARIFICATION', severity: 'note', message, path, line }];
     }),
   );
-  return firstFew(findings, path);
+  const unread = sections.filter((section) => isUnreadList(section, captured));
+  return firstFew([...unread.map(({ title, line }) => notCaptured(title, path, line)), ...findings], path);
+}
+
+/** A title that promises criteria, over nothing but code or a quotation. */
+function isUnreadList(section: Section, captured: Set<Block>): boolean {
+  if (section.roleFrom !== section || !(isCriteria(section.role) || section.role === 'inventory')) return false;
+  const blocks = withSubsections(section).flatMap((part) => part.blocks);
+  return blocks.some(({ type }) => type !== 'comment') && !blocks.some((block) => captured.has(block));
 }
 
 /** An inventory replaces extraction, so a requirement added to the text later would otherwise go unseen. */
@@ -80,6 +88,7 @@ function notCaptured(text: string, path: string, line: number): Finding {
 }
 
 function firstFew(findings: Finding[], path: string): Finding[] {
+  findings.sort((a, b) => (a.line ?? 0) - (b.line ?? 0));
   const rest = findings.slice(MOST_NAMED);
   if (rest.length === 0) return findings;
   const message = `${count(rest.length, 'more passage')} from here on ${rest.length === 1 ? 'was' : 'were'} left out too.`;

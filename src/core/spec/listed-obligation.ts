@@ -13,6 +13,7 @@ const Name = z.union([Text, z.number().transform(String)]);
 /** An obligation as a person writes it, in an inventory or a sidecar. */
 export const ListedObligation = z.object({
   obligation_id: Name.optional(),
+  id: Name.optional(),
   source_id: Name.nullish(),
   title: z.string({ error: 'every obligation needs a title' }).trim().min(1),
   category: z.string().toLowerCase().pipe(Category).default('behavior'),
@@ -34,7 +35,7 @@ export interface Listing {
 export function listedObligations(listings: Listing[], rule: string): Obligation[] {
   const allocate = idAllocator();
   const obligations = listings.map(({ entry, path, line }): Obligation => {
-    const { obligation_id: given, source_id, source_ref, scenarios, ...rest } = entry;
+    const { id, obligation_id: given = id, source_id, source_ref, scenarios, ...rest } = entry;
     const isOwn = given !== undefined && /^OBL-[\w.-]+$/i.test(given);
     const texts = [entry.notes ?? '', ...(scenarios ?? []).map(({ text }) => text)];
     return {

@@ -62,6 +62,8 @@ export const isEnforceable = (manifest: Manifest, obligation: Obligation): boole
 /** The rules of obligations that a person listed, which need no further promotion. */
 export const INVENTORY_RULE = 'obligation_inventory';
 export const SIDECAR_RULE = 'sidecar_manifest';
+/** From a sidecar that no person wrote. It was not read from the spec, so no policy promotes it. */
+export const SIDECAR_PROPOSAL_RULE = 'sidecar_proposal';
 
 /** The words by which a test may cite an obligation that has no source id: its own heading, or else its text. */
 export function citableHeading(obligation: Obligation): string | null {

@@ -2,7 +2,15 @@ import type { Policy } from '../config/policy.ts';
 import { type Finding, isBlocking } from '../finding.ts';
 import { count, listSome } from '../words.ts';
 import { HOW_TO_ENFORCE } from './doubts.ts';
-import { Confidence, INVENTORY_RULE, labelOf, type Manifest, type Obligation, SIDECAR_RULE } from './manifest.ts';
+import {
+  Confidence,
+  INVENTORY_RULE,
+  labelOf,
+  type Manifest,
+  type Obligation,
+  SIDECAR_PROPOSAL_RULE,
+  SIDECAR_RULE,
+} from './manifest.ts';
 
 type Basis = NonNullable<Manifest['verification_basis']>;
 
@@ -56,7 +64,7 @@ export function promoteManifest({ bootstrapManifest: manifest, policy, accepted 
 }
 
 function qualifies({ generation_confidence, generation_rule }: Obligation, { auto_promote }: Policy): boolean {
-  if (!auto_promote) return false;
+  if (!auto_promote || generation_rule === SIDECAR_PROPOSAL_RULE) return false;
   const { min_confidence = 'high', rules = undefined } = auto_promote === true ? {} : auto_promote;
   const highestFirst = Confidence.options;
   const isConfident = highestFirst.indexOf(generation_confidence) <= highestFirst.indexOf(min_confidence);

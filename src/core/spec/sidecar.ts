@@ -4,12 +4,12 @@ import { readJson, validate } from '../read-document.ts';
 import { doubtsAbout } from './doubts.ts';
 import { refuseTooMany } from './limits.ts';
 import { ListedObligation, listedObligations, MANIFEST_INVALID } from './listed-obligation.ts';
-import { Category, Confidence, type Manifest, SIDECAR_RULE } from './manifest.ts';
+import { Category, type Manifest, SIDECAR_PROPOSAL_RULE, SIDECAR_RULE } from './manifest.ts';
 import { normaliseText } from './markdown/normalise.ts';
 
 const Provenance = z.object({
   generated_from: z.object({ path: z.string(), line: z.int(), heading: z.string() }).partial().optional(),
-  generation_confidence: Confidence.optional(),
+
   advisory: z.boolean().optional(),
 });
 const Sidecar = z.object({
@@ -36,8 +36,7 @@ export function readSidecarManifest(input: { featureId: string; path: string; te
   const listings = entries.map((entry) => ({ entry, path, line: 1 }));
   const obligations = listedObligations(listings, SIDECAR_RULE).map((obligation, index) => {
     const { generated_from, advisory } = sidecar.obligations[index] ?? {};
-    // Low confidence keeps a proposal from automatic promotion: it was not read from the spec.
-    const proposed = { generation_rule: 'sidecar_proposal', generation_confidence: 'low' } as const;
+    const proposed = { generation_rule: SIDECAR_PROPOSAL_RULE, generation_confidence: 'low' } as const;
     return {
       ...obligation,
       generated_from: { ...obligation.generated_from, ...(generated_from?.path && generated_from) },

@@ -7,19 +7,22 @@ export interface LeadingId {
   rest: string;
   /** Set off by a colon, a dash or bold type, where a mention runs on as a sentence. */
   isDefinition: boolean;
+  /** One of several ids, as in "FR-001 and FR-002 …", or a possessive. */
+  isReference: boolean;
 }
 
-const REQUIREMENT_PREFIXES = 'N?FR|N?FREQ|REQ|SC|AC|BR|TR|RN?F|RQ|DOD';
+const REQUIREMENT_PREFIXES = 'N?FR|N?FREQ|REQ|SC|AC|BR|TR|RN?F|RQ|CA|DOD';
 const HYPHENATED = '(\\p{L}{1,10})(?:[-_][a-z][a-z\\d]{0,15}){0,3}[-_‑][a-z]{0,4}';
 const ID = new RegExp(
-  `^([*_\`[(【]*)((?:${HYPHENATED}|(${REQUIREMENT_PREFIXES}|US|R)[ .]?#?)\\d{1,5}(?:[.-]\\d{1,4})*(?:[.-]?[a-z]\\d?|-[a-z]{2,12})?)(?![a-z\\d])([*_\`\\])】]*)`,
+  `^(?:\\p{Extended_Pictographic}\\ufe0f? ?)?([*_\`[(【]*)((?:${HYPHENATED}|(${REQUIREMENT_PREFIXES}|US|R)[ .]?#?)\\d{1,5}(?:[.-]\\d{1,4})*(?:[.-]?[a-z]\\d?|-[a-z]{2,12})?)(?![a-z\\d])([*_\`\\])】]*)`,
   'iu',
 );
-const SEPARATOR = /^ ?(?:([([（][^)\]）]{1,80}[)\]）])[*_]* ?)?(?:[:：]|[.)|](?= |\*|$)|[-–—]+(?= )|—)/;
+const SEPARATOR = /^ ?(?:([([（][^)\]）]{1,80}[)\]）])[*_]* ?)?(?:[:：]|[.)|](?= |\*|$)|[-–—·]+(?= )|—)/;
 const RANGE_OR_LIST = /^(?:['’]s\b| ?(?:[,/&+~]|\.\.|…|[-–—]|and|to|through|or) ?[*`]*(?:\p{L}{1,5}-)?\d)/iu;
 const STANDARD =
   /^(UTF|SHA|ISO|RFC|AES|RSA|CVE|CWE|HTTP|TLS|GPT|BASE|IEEE|X|ES|PEP|TOP|DAY|WEEK|PHASE|STEP|TIER|LEVEL)$/;
-const OTHER_KIND = /^(US|T|TASK|O?Q|A|AS|ASM|D|DD|DEC|ADR|E|EC|EDGE|CHK|TC|NG|OOS|OS|RISK|DEP|GH|PR|ISSUE|BUG|ALT)$/;
+const OTHER_KIND =
+  /^(US|HU|UC|T|TASK|O?Q|A|AS|ASM|D|DD|DEC|ADR|E|EC|EDGE|CHK|TC|NG|OOS|OS|RISK|DEP|GH|PR|ISSUE|BUG|ALT)$/;
 
 export const isRequirementPrefix = (prefix: string): boolean => new RegExp(`^(${REQUIREMENT_PREFIXES})$`).test(prefix);
 
@@ -39,12 +42,13 @@ export function leadingId(text: string): LeadingId | null {
   // "retry-3" or "`node-20`" is a word, unless it is set off as ids are.
   if (!isFamiliar && !(separator && /\d\d/.test(written)) && !written.startsWith(prefix)) return null;
   const isSetOff = separator !== null || (/[*_[【]/.test(opening) && !/^ \p{Ll}/u.test(after));
-  const isMention = RANGE_OR_LIST.test(after) && !/^ [-–—] \d/.test(after);
+  const isReference = RANGE_OR_LIST.test(after) && !/^ [-–—] \d/.test(after);
   return {
     id: prefix + written.slice(prefix.length).replace(/[‑ ]/g, '-'),
     prefix,
     rest: `${separator?.[1] ?? ''} ${after.slice(separator?.[0].length).trim()}`.trim(),
-    isDefinition: !isMention && (isSetOff || (after === '' && isFamiliar)),
+    isReference,
+    isDefinition: !isReference && (isSetOff || (after === '' && isFamiliar)),
   };
 }
 

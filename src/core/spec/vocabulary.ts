@@ -47,21 +47,28 @@ const EXCLUDED = anyOf(
   '非目[标標]|不在范围内?|范围外|範囲外|範圍外|超出范围|スコープ外|対象外|将来の?拡張|未来扩展|示例|例|범위 (?:외|밖)|제외 ?(?:범위|사항)',
   '(?:审查|审核|評審|评审|審查)[与和與及]?[验驗]收(?:检查)?清[单單]|レビュー.*チェックリスト',
 );
-const BACKGROUND = anyOf(
-  'introduction|overview|summary|background|context|purpose|motivation|rationale|problem(?: statement| analysis)?|glossary|terminology|definitions',
-  '(?:key )?(?:assumptions?|dependencies|entities|risks?|constraints and assumptions)(?: and .*)?|(?:risk )?mitigations?|prerequisites|references|related(?: .*)?',
-  '(?:\\S+ )?notes?|(?:open |resolved |outstanding )?(?:questions?|clarifications?)|(?:\\S+ ){0,2}decisions?(?: made)?|change ?log|(?:revision|change) history',
-  '(?:requirements? )?(?:traceability|coverage|mapping)(?: matrix)?|(?:implementation |current )?(?:status|progress)|timeline|next steps|appendix.*|rollback(?: \\S+)?',
-  'files?(?: (?:to )?(?:modify|modified|create|created|changed?))?|current (?:state|behaviou?r|implementation)|evidence',
-  'introducción|introdução|einleitung|glosario|glossário|glossaire|glossar|supuestos|suposiciones|premissas|hypothèses|annahmen|notas?|hinweise?|введение|примечания',
+const REMARKS = anyOf(
+  'glossary|terminology|definitions|references|related(?: .*)?|rationale|evidence|next steps|(?:\\S+ )?notes?',
+  '(?:key )?(?:assumptions?|entities|constraints and assumptions)(?: and .*)?|(?:open |resolved |outstanding )?(?:questions?|clarifications?)',
+  'glosario|glossário|glossaire|glossar|supuestos|suposiciones|premissas|hypothèses|annahmen|notas?|hinweise?|примечания',
   'entidades (?:clave|chave|principais)|entités clés|ключевые сущности|(?:关键|關鍵|核心|主要)(?:实体|實體|エンティティ)|(?:핵심|주요) 엔티티',
-  '简介|簡介|介绍|概述|概要|背景|术语表?|用語集?|はじめに|假设|假設|前提(?:条件)?|依赖|备注|備考|注意事[项項]|风险|リスク|개요|소개',
+  '术语表?|用語集?|假设|假設|前提(?:条件)?|备注|備考|注意事[项項]',
 );
+const BACKGROUND = anyOf(
+  REMARKS,
+  'introduction|overview|summary|background|context|purpose|motivation|problem(?: statement| analysis)?|prerequisites',
+  '(?:key )?(?:dependencies|risks?)(?: and .*)?|(?:risk )?mitigations?|(?:\\S+ ){0,2}decisions?(?: made)?|change ?log|(?:revision|change) history',
+  '(?:requirements? )?(?:traceability|coverage|mapping)(?: matrix)?|(?:implementation |current )?(?:status|progress)|timeline|appendix.*|rollback(?: \\S+)?',
+  'files?(?: (?:to )?(?:modify|modified|create|created|changed?))?|current (?:state|behaviou?r|implementation)',
+  'introducción|introdução|einleitung|введение|简介|簡介|介绍|概述|概要|背景|はじめに|依赖|风险|リスク|개요|소개',
+);
+const EXCLUDED_TITLE = whole(EXCLUDED);
+const REMARKS_TITLE = whole(REMARKS);
 
 /** The first that fits. A phrase may stand anywhere in a criteria title; the others must be the whole title. */
 const ROLES: [Role, RegExp][] = [
   ['inventory', /^obligations? inventory$/],
-  ['excluded', whole(EXCLUDED)],
+  ['excluded', EXCLUDED_TITLE],
   ['background', whole(BACKGROUND)],
   ['acceptance', whole(ACCEPTANCE, 'acceptance(?: checklist| checks)?|acs?|[验驗]收')],
   ['success', whole(SUCCESS, 'dod|done when|done means')],
@@ -81,7 +88,7 @@ const ROLES_BY_PHRASE: [Role, RegExp][] = [
   [
     'requirements',
     whole(
-      `(?:\\S+ ){0,3}\\S*${REQUIREMENT}(?:一覧|列表|详情|specification)?|requirements (?:and|for) .*`,
+      `(?:\\S+ ){0,3}\\S*${REQUIREMENT}(?:一覧|列表|详情|規格|规格|specification| details?)?|requirements (?:and|for) .*`,
       `${REQUIREMENT} (?:n[oã]o? |non |phi )?(?:fun[ck]\\S+|fonc\\S+|funz\\S+|t[eé]c\\S+|chức năng)`,
     ),
   ],
@@ -93,7 +100,7 @@ const NUMBERED_KINDS: [NumberedKind, RegExp][] = [
   [
     'step',
     whole(
-      '(?:implementation |migration )?(?:phase|step|task|stage|milestone|part|slice|change|fix|pr|commit)|work package',
+      '(?:implementation |migration )?(?:phase|step|task|stage|milestone|slice|change|fix|pr|commit)|work package',
       'fase|paso|passo|etapa|étape|tarea|tarefa|tâche|schritt|aufgabe|этап|шаг|задача|阶段|階段|步骤|任务|フェーズ|ステップ|タスク|단계',
     ),
   ],
@@ -114,18 +121,22 @@ function topicOf(text: string): string {
 export function roleOf(title: string, { exactly = false } = {}): Role | null {
   if (title.length > 120) return null;
   const [main = '', ...asides] = title.split(/[(（[]/);
-  if (asides.some((aside) => /^(deferred|future|out of scope|rejected|not in scope|removed|won't)/i.test(aside)))
-    return 'excluded';
   const [lead = '', ...others] = main.split(/[:：/|]| [-–—] /).map(topicOf);
   // "Requirement: Export" is one requirement, and "Notes: …" are notes, but "Task 2: Examples" is a task.
   if (others.some(Boolean) && !/s$/.test(lead) && numberedKindOf(lead.replace(/ ?\d.*/, '')) === 'requirement')
     return null;
+  if (asides.some((aside) => EXCLUDED_TITLE.test(topicOf(aside)) && !/^ex|^usage/i.test(aside))) return 'excluded';
+  // Kiro's bug fixes: "Current Behavior (Defect)" is background, and these two are what is asked for.
+  if (/^(expected|unchanged) behaviou?r \((correct|regression)/i.test(title)) return 'acceptance';
   const find = (roles: [Role, RegExp][], topic: string) => roles.find(([, pattern]) => pattern.test(topic))?.[0];
   const role = find(ROLES, lead) ?? (exactly ? undefined : find(ROLES_BY_PHRASE, lead));
   if (role) return role;
   const later = [...others, ...asides.map(topicOf)].map((topic) => find(ROLES, topic));
   return later.find((other) => other === 'acceptance' || other === 'success') ?? null;
 }
+
+/** Background even among criteria, where "Dependencies" or "Status" would be one more group of them. */
+export const isRemarks = (title: string): boolean => REMARKS_TITLE.test(topicOf(title));
 
 export function numberedKindOf(word: string): NumberedKind | null {
   const topic = topicOf(word);

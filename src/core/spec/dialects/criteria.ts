@@ -1,10 +1,10 @@
-import { groupBy } from '../../collections.ts';
 import type { Candidate, Dialect, Rule } from '../candidate.ts';
 import { type Block, withDescendants } from '../markdown/blocks.ts';
 import { isCriteria, type Section, trailOf } from '../markdown/outline.ts';
 import { leadingId } from '../source-id.ts';
 import { isNormative, isWish, type Role, roleOf } from '../vocabulary.ts';
 import { isScenarioStep, readList } from './list.ts';
+import { isInDelta } from './openspec.ts';
 import { fromRow, namesRequirements } from './table.ts';
 
 const RULES: Partial<Record<Role, Rule>> = {
@@ -16,17 +16,20 @@ const RULES: Partial<Record<Role, Rule>> = {
 /** Lists and tables under a title that says they are requirements, criteria or a definition of done. */
 export const criteria: Dialect = (sections, earlier) => {
   const taken = new Set(earlier.flatMap(({ blocks }) => blocks));
-  const bySection = groupBy(earlier, ({ section }) => section);
-  const withEarlier = new Set([...bySection.keys()].flatMap(trailOf));
+  const withIds = new Set(earlier.map(({ section }) => section));
+  const withEarlier = new Set([...withIds].flatMap(trailOf));
   return sections.flatMap((section) => {
     const free = section.blocks.filter((block) => !withDescendants([block]).some((part) => taken.has(part)));
     const rule = section.role && RULES[section.role];
     if (!rule || isStory(section)) return section.role === 'background' ? [] : underItemLabels(free, section);
-    if (section.role !== 'requirements' || !section.roleFrom || !withEarlier.has(section.roleFrom))
-      return statements(free, section, rule);
+    if (isInDelta(section)) return [];
     // Among requirements that have ids or numbers, a plain item is a remark unless it is worded as one of them.
-    if (section.roleFrom !== section && !bySection.has(section)) return [];
-    const worded = free.filter(({ type, source }) => type === 'item' && isWish(source) && !leadingId(source));
+    const isAmongOthers = section.role === 'requirements' && withEarlier.has(section.roleFrom ?? section);
+    if (!isAmongOthers && !withIds.has(section)) return statements(free, section, rule);
+    if (section.roleFrom !== section && !withIds.has(section)) return [];
+    const worded = free.filter(
+      (block) => block.type === 'item' && isWish(block.source) && !leadingId(block.source) && !isAside(block),
+    );
     return readList(worded, section, rule);
   });
 };
@@ -48,12 +51,11 @@ function statements(blocks: Block[], section: Section, rule: Rule): Candidate[] 
     const [labelled, plain] = [items.filter(labelRule), items.filter((item) => !labelRule(item))];
     return [...readList(plain, section, rule), ...underItemLabels(labelled, section), ...rows];
   }
-  const sentences = blocks.filter(
-    ({ type, source }) =>
-      type === 'paragraph' && !/[:：]$/.test(source) && (isScenarioStep(source) || isNormative(source)),
-  );
-  const isIntroduction = section.children.some(({ role }) => role === section.role);
-  return isIntroduction ? [] : readList(sentences, section, { ...rule, confidence: 'medium' });
+  if (section.children.some(({ role }) => role === section.role)) return [];
+  const paragraphs = blocks.filter(({ type, source }) => type === 'paragraph' && !/[:：]\W*$/.test(source));
+  const isOnlyText = isCriteria(section.role) && section.roleFrom === section && paragraphs.length === blocks.length;
+  const sentences = paragraphs.filter(({ source }) => isOnlyText || isScenarioStep(source) || isNormative(source));
+  return readList(sentences, section, { ...rule, confidence: 'medium' });
 }
 
 /** `- Out of scope: …` or `- Note: …` inside a list of requirements. */

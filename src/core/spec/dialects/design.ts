@@ -9,34 +9,42 @@ const NUMBERED_COMPONENT_RULE: Rule = { ...COMPONENT_RULE, confidence: 'medium' 
 const STEP_RULE: Rule = { name: 'implementation_step', category: 'workflow', confidence: 'medium' };
 const CHECK_RULE: Rule = { name: 'verification_step', category: 'verification', confidence: 'medium' };
 
+const PLAIN_LISTS = ['acceptance_criterion', 'requirement_list'];
+
 const ENDPOINT = /(?:^|[\s`(:：])(?:GET|POST|PUT|PATCH|DELETE|HEAD|OPTIONS)[` ]+(?:\/|\{|https?:|api\/)/i;
 const COMPONENT =
   /^(?:new |pure )?(?:component|function|class|module|service|hook|script|command|package|interface|endpoint|page|file)(?: \d+)? ?[:：] ?\S/i;
 const COMPONENT_LIST =
-  /^(?:\S+ ){0,2}(?:components?|modules|deliverables)(?: (?:and interfaces|design|details|specifications?))?$/i;
+  /^(?:\S+ ){0,2}(?:components?|modules|deliverables)(?: (?:and \S+|& \S+|to \S+|design|details|specifications?|architecture|breakdown))?$/i;
+const ARCHITECTURE = /^(?:\S+ ){0,2}(?:architecture|design|solution)$/i;
+const NAMES_CODE = /`|\w\/\w|\w\.[a-z]{1,4}\b|\b(?:service|manager|handler|module|engine|client|store|api)\b/i;
 const PLAN =
-  /^(?:(?:detailed|proposed|recommended|technical) )?(?:(?:implementation|migration|execution|development)(?: (?:plan|steps|tasks|phases|order|approach|details|path|strategy|checklist))?|steps|tasks|plan|changes(?: required)?|work breakdown)$|^(?:实施|实现|実装)(?:步骤|计划|手順|計画)$/i;
+  /^(?:(?:detailed|proposed|recommended|required|technical|code) )?(?:(?:implementation|migration|execution|development)(?: (?:plan|steps|tasks|phases|order|approach|details|path|strategy|checklist))?|steps|tasks|plan|changes(?: required)?|work breakdown)$|^(?:实施|实现|実装)(?:步骤|计划|手順|計画)$/i;
+const NARRATIVE = /\b(?:flows?|journey|walkthrough|how it works|lifecycle|to reproduce)$/i;
 const VERIFICATION = /^(?:final )?verification(?: (?:steps|plan|checklist))?$/i;
 
 /** Headings that name an endpoint or a component, the steps of a plan, and how the plan says to verify it. */
 export const design: Dialect = (sections, earlier) => {
   const open = sections.filter((section) => section.level > 1 && isDesign(section));
   // Where requirements have ids or a template of their own, steps only say how to meet them.
-  const isPlan = earlier.every(({ rule }) => /_criterion|_list/.test(rule.name) && rule.name !== 'kiro_criterion');
+  const isPlan = earlier.every(({ rule }) => rule.category === 'verification' || PLAIN_LISTS.includes(rule.name));
   const rules = new Map(open.map((section) => [section, namedRule(section) ?? (isPlan ? planRule(section) : null)]));
   const isRuled = (section: Section) => Boolean(rules.get(section));
+  const isStep = (section: Section) => rules.get(section) === STEP_RULE;
   const isNamed = (section: Section) => rules.get(section)?.confidence === 'high';
 
-  // A phase gives way to its tasks, and a component to its endpoints; neither to its own numbered paragraphs.
+  // A phase gives way to its tasks. The numbered headings inside an endpoint or component only describe it.
   const headings = open.filter((section) => {
-    if (!isRuled(section)) return false;
-    const inner = withSubsections(section).slice(1);
-    return isNamed(section) ? !inner.some(isNamed) : !inner.some(isRuled) && !trailOf(section).some(isNamed);
+    if (!isRuled(section) || isNamed(section)) return isNamed(section);
+    return !trailOf(section).some(isNamed) && !withSubsections(section).slice(1).some(isStep);
   });
+  const ownParts = (section: Section): Section[] => [
+    section,
+    ...section.children.filter((child) => !isNamed(child) && !isCriteria(child.role)).flatMap(ownParts),
+  ];
   const found = withoutRecaps(headings).flatMap((section) => {
     const rule = rules.get(section);
-    const parts = withSubsections(section).filter(({ role }) => !isCriteria(role) && role !== 'excluded');
-    return rule ? { ...fromSection(section, rule, parts), sourceId: null } : [];
+    return rule ? { ...fromSection(section, rule, ownParts(section)), sourceId: null } : [];
   });
   if (!isPlan) return found;
   const rest = open.filter((section) => !trailOf(section).some(isRuled));
@@ -64,12 +72,15 @@ const topicOf = (section: Section | null): string => headingWords(section?.title
 
 function planRule(section: Section): Rule | null {
   const { kind, rest } = numberedTitle(section.title) ?? {};
-  if (!isHeading(section) || !section.parent) return null;
-  if (kind === 'step') return STEP_RULE;
-  if (COMPONENT_LIST.test(topicOf(section.parent)) && (kind === 'bare' || section.title.includes('`')))
-    return NUMBERED_COMPONENT_RULE;
-  if (kind !== 'bare' || !rest) return null;
-  return PLAN.test(topicOf(section.parent)) || numberedTitle(section.parent.title)?.kind === 'step' ? STEP_RULE : null;
+  const parent = section.parent && section.parent.level > 1 ? section.parent : null;
+  const topic = topicOf(parent);
+  if (kind === 'step') return !NARRATIVE.test(topic) && (isHeading(section) || PLAN.test(topic)) ? STEP_RULE : null;
+  if (!parent || !isHeading(section)) return null;
+  const isNumbered = kind === 'bare' && rest !== '';
+  if (COMPONENT_LIST.test(topic) && (isNumbered || section.title.includes('`'))) return NUMBERED_COMPONENT_RULE;
+  if (!isNumbered) return null;
+  if (PLAN.test(topic) || numberedTitle(parent.title)?.kind === 'step') return STEP_RULE;
+  return ARCHITECTURE.test(topic) && NAMES_CODE.test(section.title) ? NUMBERED_COMPONENT_RULE : null;
 }
 
 /** "Phase 1" met again under another heading, as in a test plan or a status report, is the same step. */
@@ -85,11 +96,11 @@ function withoutRecaps(headings: Section[]): Section[] {
   });
 }
 
-/** A numbered step counts when it names something: code, a path or a file. */
+/** A numbered step counts when it has a name in bold, or names code, a path or a file. */
 function listedSteps(section: Section): Candidate[] {
   if (!PLAN.test(topicOf(section))) return [];
   return section.blocks
-    .filter(({ number, source }) => number && /`|\w\/\w|\w\.[a-z]{1,4}\b/.test(source))
+    .filter(({ number, source }) => number && (NAMES_CODE.test(source) || source.startsWith('**')))
     .map((block) => fromBlock(block, section, STEP_RULE));
 }
 

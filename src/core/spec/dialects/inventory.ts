@@ -6,12 +6,12 @@ import type { Section } from '../markdown/outline.ts';
 import { plainText } from '../markdown/plain-text.ts';
 
 const Entries = z.array(ListedObligation);
-const Wrapped = z.object({ obligations: Entries.default([]) });
+const Wrapped = z.object({ obligations: Entries });
 
 const COLUMN_NAMES: Record<string, string> = {
-  id: 'obligation_id',
   obligation: 'title',
   requirement: 'title',
+  description: 'notes',
   source: 'source_ref',
   ref: 'source_ref',
   section: 'source_ref',
@@ -56,7 +56,7 @@ function fromFence({ source, line }: Block, path: string): Listing[] {
   const lines = source.split('\n');
   let cursor = 0;
   return entries.map((entry) => {
-    const key = entry.obligation_id ?? entry.source_id ?? entry.title.slice(0, 20);
+    const key = entry.obligation_id ?? entry.id ?? entry.source_id ?? entry.title.slice(0, 20);
     const found = lines.slice(cursor, cursor + 200).findIndex((text) => text.includes(key));
     cursor += found + 1;
     return { entry, path, line: line + cursor };

@@ -1,9 +1,9 @@
-import { type Candidate, type Dialect, fromSection, isStated, type Rule, titledByBody } from '../candidate.ts';
+import { type Candidate, type Dialect, fromSection, type Rule, titledByBody } from '../candidate.ts';
 import type { Block } from '../markdown/blocks.ts';
 import { isField } from '../markdown/loose-forms.ts';
 import { isCriteria, type Section, withSubsections } from '../markdown/outline.ts';
 import { plainText } from '../markdown/plain-text.ts';
-import { headingWords, leadingId, numberedTitle } from '../source-id.ts';
+import { headingWords, isRequirementPrefix, leadingId, numberedTitle } from '../source-id.ts';
 import { isNormative } from '../vocabulary.ts';
 import { isScenarioStep, readList, withLeadingId } from './list.ts';
 import { fromRow } from './table.ts';
@@ -16,13 +16,13 @@ export const kiro: Dialect = (sections) =>
     const number = requirementNumber(section);
     if (!number) return [];
     const criteria = criteriaSections(section).flatMap(criteriaIn);
-    if (criteria.length > 0) return numbered(criteria, section, number);
+    if (criteria.length > 0) return [...ownStatement(section), ...numbered(criteria, section, number)];
     const standsAlone = numberedTitle(section.title)?.kind === 'requirement' && !hasNumberedParts(section);
     return standsAlone ? titledByBody({ ...fromSection(section, RULE), sourceId: number }) : [];
   });
 
 function requirementNumber(section: Section): string | null {
-  if (section.role === 'scenarios' || (section.level === 1 && section.parent?.children[0] === section)) return null;
+  if (section.level === 1 && section.parent?.children[0] === section) return null;
   const id = leadingId(section.title);
   if (id) return id.id;
   const title = numberedTitle(section.title);
@@ -34,7 +34,8 @@ function requirementNumber(section: Section): string | null {
 /** The template in a language that the vocabulary lacks: a story in bold, then one subsection with a numbered list. */
 function hasKiroShape({ blocks: [story], children, role }: Section): boolean {
   const [only, ...others] = children;
-  if (!story || !isField(story.source) || !only || others.length > 0 || role === 'background') return false;
+  if (!story || !isField(story.source) || !only || others.length > 0 || role === 'background' || role === 'scenarios')
+    return false;
   return only.role !== 'scenarios' && only.blocks.length > 0 && only.blocks.every((block) => block.number);
 }
 
@@ -56,6 +57,14 @@ function hasNumberedParts(requirement: Section): boolean {
   );
 }
 
+/** `### FR-001` may state a requirement in its own words before it lists criteria. A user story states none. */
+function ownStatement(requirement: Section): Candidate[] {
+  const parts = withSubsections(requirement).filter(({ role }) => !isCriteria(role));
+  const statement = fromSection(requirement, { ...RULE, name: 'requirement_id' }, parts);
+  const isRequirement = isRequirementPrefix(leadingId(requirement.title)?.prefix ?? '');
+  return isRequirement && statement.notes.some(isNormative) ? [titledByBody(statement)] : [];
+}
+
 function criteriaIn(section: Section): Candidate[] {
   const ofType = (type: Block['type']) => section.blocks.filter((block) => block.type === type);
   const items = ofType('item');
@@ -67,15 +76,16 @@ function criteriaIn(section: Section): Candidate[] {
 }
 
 function numbered(criteria: Candidate[], requirement: Section, number: string): Candidate[] {
-  const story = requirement.blocks.find((block) => block.type === 'paragraph');
+  const story = withSubsections(requirement)
+    .flatMap(({ blocks, role }) => (isCriteria(role) ? [] : blocks))
+    .find(({ type }) => type === 'paragraph');
   // The number may change, so a requirement without a name is told from the others by its story.
-  const name = headingWords(requirement.title) || plainText(story?.source ?? '');
-  const scope = [numberedTitle(name)?.rest === '' ? plainText(story?.source ?? '') : name];
+  const name = leadingId(requirement.title)?.rest ?? numberedTitle(requirement.title)?.rest ?? '';
+  const scope = [headingWords(name) || plainText(story?.source ?? '')];
   let position = 0;
-  return criteria
-    .map((criterion) => {
-      position = Math.max(position + 1, Number.parseInt(criterion.blocks[0]?.number ?? '0', 10) * +!criterion.sourceId);
-      return { ...criterion, scope, sourceId: criterion.sourceId ?? `${number}.${position}` };
-    })
-    .filter(isStated);
+  return criteria.map((criterion) => {
+    // Markdown lets every item be numbered 1.
+    position = Math.max(position + 1, Math.trunc(Number(criterion.blocks[0]?.number)) || 0);
+    return { ...criterion, scope, sourceId: criterion.sourceId ?? `${number}.${position}` };
+  });
 }

@@ -1,43 +1,62 @@
-import { type Dialect, fromSection, notesOf, type Rule } from '../candidate.ts';
+import { type Candidate, type Dialect, fromSection, notesOf, type Rule } from '../candidate.ts';
 import type { Scenario } from '../manifest.ts';
-import { type Section, trailOf, withSubsections } from '../markdown/outline.ts';
+import { withDescendants } from '../markdown/blocks.ts';
+import { isCriteria, type Section, trailOf, withSubsections } from '../markdown/outline.ts';
 import { leadingId } from '../source-id.ts';
 import { numberedKindOf } from '../vocabulary.ts';
 
 const RULE: Rule = { name: 'openspec_requirement', category: 'behavior', confidence: 'high' };
 const NAMED = /^([^:：\d]{2,20}?) ?[:：] ?(.+)$/;
 const SCENARIO =
-  /^(scenario|escenario|cenário|scénario|szenario|сценарий|场景|場景|シナリオ|시나리오)[^:：]{0,6}[:：] ?/i;
-
-/** `### Requirement: Name`, with its body and `#### Scenario:` subsections. */
-export const openSpec: Dialect = (sections) =>
-  sections.flatMap((section) => {
-    const name = nameOf(section);
-    const delta = deltaOf(section);
-    if (!name || delta === 'renamed' || section.children.some(nameOf)) return [];
-    const scenarios = section.children.filter(({ title }) => SCENARIO.test(title));
-    const body = section.children.filter(({ title }) => !SCENARIO.test(title)).flatMap(withSubsections);
-    const id = leadingId(name);
-    return {
-      ...fromSection(section, RULE, [section, ...body]),
-      title: id?.rest || name,
-      sourceId: id?.id ?? null,
-      // Archiving a change moves its requirements from ADDED to the main spec, where they are the same ones.
-      scope: [],
-      scenarios: scenarios.map(scenarioOf),
-      kind: delta === 'removed' ? 'remove' : undefined,
-    };
-  });
-
-function nameOf(section: Section): string | null {
-  if (section.level < 2) return null;
-  const [, word, name] = NAMED.exec(section.title) ?? [];
-  if (word && name && numberedKindOf(word) === 'requirement' && section.roleFrom !== section) return name;
-  const isInDelta = section.parent !== null && DELTA.test(section.parent.title);
-  return isInDelta && section.children.some(({ title }) => SCENARIO.test(title)) ? section.title : null;
-}
+  /^(scenario|escenario|cenário|scénario|szenario|сценарий|场景|場景|シナリオ|시나리오)[^:：]{0,12}[:：] ?/i;
 
 const DELTA = /^(added|modified|removed|renamed) requirements?$/i;
+
+const isScenario = ({ title }: Section): boolean => SCENARIO.test(title);
+
+/** `### Requirement: Name`, with its body and `#### Scenario:` subsections. */
+export const openSpec: Dialect = (sections) => {
+  const candidates: Candidate[] = [];
+  for (const section of sections) {
+    const name = nameOf(section);
+    const last = candidates.at(-1);
+    if (name && deltaOf(section) !== 'renamed') candidates.push(requirementOf(section, name));
+    else if (last && isScenario(section) && [last.section, last.section.parent].includes(section.parent)) {
+      last.scenarios?.push(scenarioOf(section));
+      // A scenario is sometimes headed at its requirement's own level.
+      if (section.parent !== last.section) last.blocks = last.blocks.concat(withDescendants(section.blocks));
+    }
+  }
+  return candidates;
+};
+
+export const isInDelta = (section: Section): boolean => deltaOf(section) !== undefined;
+
+function requirementOf(section: Section, name: string): Candidate {
+  const body = section.children.filter((child) => !isScenario(child)).flatMap(withSubsections);
+  const id = leadingId(name);
+  return {
+    ...fromSection(section, RULE, [section, ...body]),
+    title: id?.rest || name,
+    sourceId: id?.id ?? null,
+    // Archiving a change moves its requirements from ADDED to the main spec, where they are the same ones.
+    scope: [],
+    scenarios: [],
+    kind: deltaOf(section) === 'removed' ? 'remove' : undefined,
+  };
+}
+
+function nameOf(section: Section): string | null {
+  const { title, level, parent, children, blocks } = section;
+  const [, word, name] = NAMED.exec(title) ?? [];
+  const isNamed = word && numberedKindOf(word) === 'requirement' && section.roleFrom !== section;
+  if (level < 2 || children.some(nameOf)) return null;
+  if (children.some(isScenario)) return isNamed ? (name ?? null) : DELTA.test(parent?.title ?? '') ? title : null;
+  // Without scenarios, such a heading may only gather criteria or requirements that have ids.
+  const gathers =
+    children.some(({ role }) => isCriteria(role)) || blocks.some(({ source }) => leadingId(source)?.isDefinition);
+  return isNamed && (!gathers || isInDelta(section)) ? (name ?? null) : null;
+}
 
 function deltaOf(section: Section): string | undefined {
   return trailOf(section)

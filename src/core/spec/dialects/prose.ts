@@ -1,11 +1,11 @@
 import { type Candidate, type Dialect, fromBlock, type Rule } from '../candidate.ts';
 import type { Section } from '../markdown/outline.ts';
 import { isWish } from '../vocabulary.ts';
-import { isScenarioStep, readList } from './list.ts';
+import { opensScenario, readList } from './list.ts';
 
 const CHECKLIST_RULE: Rule = { name: 'checklist_item', category: 'behavior', confidence: 'medium' };
 const SCENARIO_RULE: Rule = { name: 'scenario', category: 'behavior', confidence: 'medium' };
-export const PROSE_RULE: Rule = { name: 'prose_sentence', category: 'behavior', confidence: 'low' };
+const PROSE_RULE: Rule = { name: 'prose_sentence', category: 'behavior', confidence: 'low' };
 
 /** For a spec in which no dialect found anything: what a person might accept in place of requirements. */
 export const prose: Dialect = (sections) => {
@@ -17,9 +17,7 @@ function unheadedLists(section: Section): Candidate[] {
   const items = section.blocks.filter(({ type }) => type === 'item');
   const ticked = items.filter(({ hasCheckbox }) => hasCheckbox);
   if (ticked.length > 0) return readList(ticked, section, CHECKLIST_RULE);
-  return items.some(({ source }) => /^\W*given\b/i.test(source) && isScenarioStep(source))
-    ? readList(items, section, SCENARIO_RULE)
-    : [];
+  return items.some(({ source }) => opensScenario(source)) ? readList(items, section, SCENARIO_RULE) : [];
 }
 
 function wishes(section: Section): Candidate[] {

@@ -12,6 +12,7 @@ interface Entry {
   section: Section;
   /** Absent when the id opens the section's heading. */
   block?: Block;
+  isNested?: boolean;
 }
 
 /** Requirements that carry their own ids, such as `FR-001`, in items, table rows or headings. */
@@ -22,10 +23,16 @@ export const specKit: Dialect = (sections, earlier) => {
   const families = groupBy(entries, ({ id }) => id.prefix);
   const isRequirement = (entry: Entry): boolean => {
     const { id, section, block } = entry;
-    if (isListed(entry)) return id.isDefinition || !block || block.type === 'row' || isRequirementPrefix(id.prefix);
+    const isFamiliar = isRequirementPrefix(id.prefix);
+    if (id.isReference) return false;
+    if (isListed(entry)) {
+      const readsAsOne = isNormative(id.rest) || (isFamiliar && !/^\p{Ll}/u.test(id.rest));
+      return id.isDefinition || block?.type === 'row' || readsAsOne;
+    }
     if (!id.isDefinition || isOtherPrefix(id.prefix)) return false;
-    if (section.role === 'background') return isRequirementPrefix(id.prefix) && isNormative(id.rest);
-    if (isRequirementPrefix(id.prefix)) return true;
+    if (section.role === 'background')
+      return isFamiliar && (isNormative(id.rest) || section.parent?.role === 'requirements');
+    if (isFamiliar) return true;
     // Under headings in an unknown language, a family of ids is all there is to go by.
     const isFamily = !listed && block?.type === 'item' && (families.get(id.prefix)?.length ?? 0) > 1;
     return section.role === null && (isFamily || isNormative(id.rest));
@@ -37,14 +44,12 @@ export const specKit: Dialect = (sections, earlier) => {
 };
 
 function entriesIn(section: Section, taken: Set<Block>): Entry[] {
-  const inBlocks = (blocks: Block[]): Entry[] =>
+  const inBlocks = (blocks: Block[], isNested = false): Entry[] =>
     blocks.flatMap((block) => {
-      if (taken.has(block) || block.type === 'code' || block.type === 'quote' || block.type === 'comment') return [];
+      if (taken.has(block) || (block.type !== 'item' && block.type !== 'row')) return [];
       const id = leadingId(block.type === 'row' ? (idCellOf(block) ?? '') : block.source);
-      const isDefinition = block.type === 'row' ? namesRequirements(block) : id?.isDefinition;
-      const own =
-        id && block.type !== 'paragraph' ? [{ id: { ...id, isDefinition: !!isDefinition }, section, block }] : [];
-      return [...own, ...inBlocks(block.children)];
+      if (id && block.type === 'row') id.isDefinition = namesRequirements(block);
+      return [...(id ? [{ id, section, block, isNested }] : []), ...inBlocks(block.children, true)];
     });
   const id = section.level > 1 ? leadingId(section.title) : null;
   const isRead = () => withSubsections(section).some(({ blocks }) => blocks.some((block) => taken.has(block)));
@@ -53,16 +58,16 @@ function entriesIn(section: Section, taken: Set<Block>): Entry[] {
 }
 
 function isListed({ id, section }: Entry): boolean {
-  return (section.role === 'requirements' || isCriteria(section.role)) && !(id.prefix === 'US');
+  return (section.role === 'requirements' || isCriteria(section.role)) && !/^(US|HU)$/.test(id.prefix);
 }
 
 /** Of the places that open with one id, the best placed defines it. Its equals are repeats, which are reported. */
 function withoutMentions(entries: Entry[]): Entry[] {
   const rank = (entry: Entry): number => {
-    const { id, section, block } = entry;
-    const isAtHome = isCriteria(section.role) === /^(SC|AC|DOD)$/.test(id.prefix);
-    const isOutermost = !block || section.blocks.includes(block);
-    return [isListed(entry), isAtHome, block?.type !== 'row', id.isDefinition, isOutermost].reduce(
+    const { id, section, block, isNested } = entry;
+    const isAtHome = isCriteria(section.role) === /^(SC|AC|CA|DOD)$/.test(id.prefix);
+
+    return [isListed(entry), isAtHome, block?.type !== 'row', id.isDefinition, !isNested].reduce(
       (sum, holds) => sum * 2 + Number(holds),
       0,
     );
@@ -80,7 +85,9 @@ function isGroupHeading({ section, block }: Entry, defined: Set<Block | undefine
   if (isCriteria(section.role) && isHeading(section) && section.blocks[0] && isCriterion(section.blocks[0]))
     return true;
   return withSubsections(section).some(
-    (part) => (part !== section && leadingId(part.title)) || part.blocks.some((other) => defined.has(other)),
+    (part) =>
+      (part !== section && isRequirementPrefix(leadingId(part.title)?.prefix ?? '')) ||
+      part.blocks.some((other) => defined.has(other)),
   );
 }
 

@@ -43,7 +43,8 @@ export function fromRow(row: Block, section: Section, rule: Rule): Candidate {
   return {
     ...fromBlock(row, section, rule),
     title: statement?.text ?? '',
-    sourceId: id?.id ?? null,
+    sourceId:
+      id?.id ?? cells.find(({ column, text }) => /^(id|#)$/i.test(column) && /^[A-Z]+\d+$/.test(text))?.text ?? null,
     notes: telling.filter((cell) => cell !== statement).map(({ column, text }) => `${column}: ${text}`),
   };
 }

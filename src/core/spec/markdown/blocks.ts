@@ -18,7 +18,7 @@ export interface Block {
   columns?: string[];
   /** Of fenced code. */
   language?: string;
-  /** Fenced code or a comment that runs on to the end of the file. */
+  /** Fenced code or a comment that lacks its closing line. */
   isUnclosed?: boolean;
 }
 
@@ -68,8 +68,11 @@ function blocksOf(nodes: Node[], firstLine: number, isTopLevel = false): Block[]
 }
 
 function convert({ token, children }: Node, firstLine: number): Block[] {
-  const [start = 0, end = 0] = token.map ?? [];
-  const base = { line: firstLine + start, source: children[0]?.token.content ?? token.content, children: [] };
+  const base = {
+    line: firstLine + (token.map?.[0] ?? 0),
+    source: children[0]?.token.content ?? token.content,
+    children: [],
+  };
   switch (token.type) {
     case 'heading_open':
       return [{ ...base, type: 'heading', level: Number(token.tag.slice(1)) }];
@@ -84,10 +87,8 @@ function convert({ token, children }: Node, firstLine: number): Block[] {
       return rowsOf(children, firstLine);
     case 'blockquote_open':
       return [{ ...base, type: 'quote', source: '', children: blocksOf(children, firstLine) }];
-    case 'fence': {
-      const isUnclosed = token.level === 0 && token.content.trimEnd().split('\n').length === end - start - 1;
-      return [{ ...base, type: 'code', language: token.info.trim(), isUnclosed: isUnclosed && /\S/.test(base.source) }];
-    }
+    case 'fence':
+      return [{ ...base, type: 'code', language: token.info.trim(), isUnclosed: isUnclosed(token) }];
     case 'html_block':
       if (!/^\s*<!--/.test(token.content)) return [{ ...base, type: 'quote' }];
       return [{ ...base, type: 'comment', isUnclosed: !token.content.includes('-->') }];
@@ -98,6 +99,14 @@ function convert({ token, children }: Node, firstLine: number): Block[] {
     default:
       return [];
   }
+}
+
+/** It runs to the end of the file, or on through headings until it takes the closing line of a later fence. */
+function isUnclosed({ content, level, map, markup, info }: Token): boolean {
+  if (level > 0 || !map || content.trim() === '') return false;
+  if (content.trimEnd().split('\n').length === map[1] - map[0] - 1) return true;
+  const opensAnother = new RegExp(`^${markup}\\w`, 'm').test(content);
+  return opensAnother && !/^\s*(md|markdown)/i.test(info) && /^(#{2,6} |[-*] \*\*\w+-\d)/m.test(content);
 }
 
 function itemsOf(nodes: Node[], firstLine: number): Block[] {

@@ -1,5 +1,5 @@
 import { leadingId } from '../source-id.ts';
-import { roleOf } from '../vocabulary.ts';
+import { isNormative, roleOf } from '../vocabulary.ts';
 
 const BOLD_LINE =
   /^(?:[^\p{L}\p{N}*_`~|#>-]{1,4} ?)?(\*\*|__)(?:(?!\1).)+\1 ?(?:[*_]?[(（][^)）]*[)）][*_]?)? ?[:：]?$/u;
@@ -11,8 +11,14 @@ const DOTTED_NUMBER = /^(?:\*\*)?((\d{1,3})(?:\.\d{1,3})+[a-z]?)[.:：)]?(?:\*\*
 /** A line that serves as a heading without being one: `**Success criteria**:` or `Out of scope:`. */
 export function isLabel(line: string): boolean {
   if (line.length > 120) return false;
+  if (leadingId(line) && /[.。]\*\*$/.test(line) && isNormative(line)) return false;
   if (BOLD_LINE.test(line)) return !GLYPH.test(line) || roleOf(line) !== null;
-  return /^[\p{L}*_].{0,50}[:：][*_]?$/u.test(line) && roleOf(line) !== null;
+  if (/^[\p{L}*_].{0,50}[:：][*_]?$/u.test(line)) return roleOf(line) !== null;
+  // Text pasted from a word processor has titles with no mark at all.
+  return (
+    /^(\d+\\\. )?\p{L}[^.:：]{3,30}$/u.test(line) &&
+    /^(acceptance|success)$/.test(roleOf(line, { exactly: true }) ?? '')
+  );
 }
 
 /** `**Owner**: Ann` */

@@ -1,5 +1,5 @@
 import { leadingId, numberedTitle } from '../source-id.ts';
-import { type Role, roleOf } from '../vocabulary.ts';
+import { isRemarks, type Role, roleOf } from '../vocabulary.ts';
 import { type Block, readBlocks } from './blocks.ts';
 import { splitFrontMatter } from './normalise.ts';
 import { plainText } from './plain-text.ts';
@@ -74,14 +74,22 @@ function sectionOf({ source, line }: Block, level: number, parent: Section | nul
 }
 
 function assignRole(section: Section, isDocumentTitle: boolean): void {
-  const { parent, title, source } = section;
-  const isStruck = title === '' ? source !== '' : /^(\*\*)?~~/.test(source) && !source.endsWith(title);
-  const own = isStruck ? 'excluded' : roleOf(title, { exactly: isDocumentTitle });
-  const canHaveOwn = parent?.role !== 'excluded' && (!isDocumentTitle || own === 'requirements' || isCriteria(own));
-  if (own && canHaveOwn) Object.assign(section, { role: own, roleFrom: section });
+  const { parent } = section;
+  const own = ownRole(section, isDocumentTitle);
   // A document called "Requirements" has much in it besides.
-  else if (!(parent?.level === 1 && parent.role === 'requirements' && parent.parent?.children[0] === parent))
-    Object.assign(section, { role: parent?.role ?? null, roleFrom: parent?.roleFrom ?? null });
+  const isUnderTitle = parent?.level === 1 && parent.role === 'requirements' && parent.parent?.children[0] === parent;
+  if (own) Object.assign(section, { role: own, roleFrom: section });
+  else if (parent && !isUnderTitle) Object.assign(section, { role: parent.role, roleFrom: parent.roleFrom });
+}
+
+function ownRole({ parent, title, source }: Section, isDocumentTitle: boolean): Role | null {
+  if (parent?.role === 'excluded') return null;
+  const isStruck = /^(\*\*)?~~/.test(source) && (title === '' || !source.endsWith(title) || /^[([:]/.test(title));
+  if (isStruck) return 'excluded';
+  const role = roleOf(title, { exactly: isDocumentTitle });
+  if (isCriteria(role) || role === 'inventory') return role;
+  if (isDocumentTitle) return role === 'requirements' ? role : null;
+  return !isCriteria(parent?.role ?? null) || role === 'excluded' || isRemarks(title) ? role : null;
 }
 
 export const isCriteria = (role: Role | null): boolean => role === 'acceptance' || role === 'success';
@@ -102,6 +110,6 @@ function endsLabel(block: Block, section: Section): boolean {
   const last = section.blocks.at(-1);
   if (!last || section.level === NUMBERED_LABEL) return false;
   if (section.roleFrom === section && (section.role === 'excluded' || section.role === 'background'))
-    return block.type !== last.type;
+    return block.type !== last.type && !/[:：]$/.test(last.source);
   return block.type === 'paragraph' && (last.type === 'item' || last.type === 'row');
 }

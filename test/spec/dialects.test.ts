@@ -1,0 +1,339 @@
+import { describe, expect, test } from 'vitest';
+import { citableHeading } from '../../src/core/spec/manifest.ts';
+import { codesOf, idsOf, lines, obligationsOf, summaryOf } from './support.ts';
+
+describe('requirements with ids', () => {
+  test.each([
+    ['- **FR-001**: Carts MUST total.', 'FR-001: Carts MUST total.'],
+    ['- **FR-002a:** Carts MUST total.', 'FR-002a: Carts MUST total.'],
+    ['* FR-B1: Carts MUST total.', 'FR-B1: Carts MUST total.'],
+    ['- FR-001 Carts MUST total.', 'FR-001: Carts MUST total.'],
+    ['- **UI-001** — Carts total.', 'UI-001: Carts total.'],
+    ['- **FR-1 Totals.** Add the lines.', 'FR-1: Totals. Add the lines.'],
+    ['- **FR-001**：系统必须\n  计算总价。', 'FR-001: 系统必须计算总价。'],
+    ['- **FR-001：**系统必须计算总价。', 'FR-001: 系统必须计算总价。'],
+    ['- **FR-001** (P1): Carts total.', 'FR-001: (P1) Carts total.'],
+    ['- [x] [NFR-SEC-3] Carts total.', 'NFR-SEC-3: Carts total.'],
+    ['1. **REQ 4.1**: Carts\n   total.', 'REQ-4.1: Carts total.'],
+    ['**FR-001**: Carts total.', 'FR-001: Carts total.'],
+    ['**FR-001: Carts MUST total.**', 'FR-001: Carts MUST total.'],
+    ['- **FR-001**: Carts ~~round~~ total. <!-- ask -->', 'FR-001: Carts total.'],
+    ['### FR-001: Totals\n\nAdd the lines.', 'FR-001: Totals'],
+    ['### FR-001\n\nAdd the lines.', 'FR-001: Add the lines.'],
+    ['| ID | Priority | Requirement |\n|-|-|-|\n| FR-001 | High | Carts total. |', 'FR-001: Carts total.'],
+    ['- **SHA-256** names each cart.', 'SHA-256 names each cart.'],
+  ])('reads %j', (body, expected) => {
+    expect(summaryOf(`# Shop\n\n## Requirements *(mandatory)*\n\n${body}\n`)).toEqual([expected]);
+  });
+
+  test('gives none for references, struck items, code, comments, entities, non-goals and the review checklist', () => {
+    const spec = lines(
+      '## User Scenarios & Testing',
+      '**Acceptance Scenarios**:',
+      '1. **Given** a cart, **When** it is empty, **Then** it totals 0.',
+      '## Requirements',
+      '- **FR-001**: Carts MUST total.',
+      '- FR-001 MUST hold for guests too.',
+      '- **FR-001** and **FR-009** share a module.',
+      '- ~~**FR-002**: Carts MUST expire.~~ Dropped in review.',
+      '- **FR-003**: ~~Carts MUST merge.~~ (deferred)',
+      '- **FR-004**: *(Removed)*',
+      '<!-- - **FR-005**: Carts MUST sing. -->',
+      '```',
+      '- **FR-006**: An example.',
+      '```',
+      '### Key Entities',
+      '- **Cart**: lines and a total',
+      '## Out of Scope',
+      '- **FR-007**: Carts MUST be shared.',
+      '## Notes',
+      '- **FR-001**: MUST is meant strictly.',
+      '## Review & Acceptance Checklist',
+      '- [ ] Success criteria are measurable',
+    );
+    expect(summaryOf(spec)).toEqual(['FR-001: Carts MUST total.']);
+  });
+
+  test('keeps sub-items attached, unless they have ids of their own', () => {
+    const spec = lines(
+      '## Requirements',
+      '- FR-1: Export as:',
+      '  - CSV',
+      '  - JSON',
+      '  - FR-1a: Export is streamed.',
+    );
+    expect(obligationsOf(spec).map(({ source_id, notes }) => [source_id, notes])).toEqual([
+      ['FR-1', '- CSV\n- JSON'],
+      ['FR-1a', undefined],
+    ]);
+  });
+
+  test('keeps a requirement that was added to the list without an id', () => {
+    const spec = lines('## Requirements', '- FR-1: Carts total.', '- Carts must round down.', '- See the wiki.');
+    expect(summaryOf(spec)).toEqual(['FR-1: Carts total.', 'Carts must round down.']);
+  });
+
+  test('reads ids on consecutive lines, but not one that wrapping put at the start of a line', () => {
+    const spec = lines(
+      '## Requirements',
+      '',
+      '**FR-1**: Carts total.',
+      '**FR-2**: Totals round.',
+      '',
+      '- FR-3: Tax is as in',
+      'FR-1 and shown.',
+    );
+    expect(summaryOf(spec)).toEqual([
+      'FR-1: Carts total.',
+      'FR-2: Totals round.',
+      'FR-3: Tax is as in FR-1 and shown.',
+    ]);
+  });
+
+  test('reads ids under headings in a language that it has no words for', () => {
+    const spec = lines('# Kori', '## Toiminnot', '- **TV-001**: Kori laskee summan.', '- **TV-002**: Kori tyhjenee.');
+    expect(summaryOf(spec)).toEqual(['TV-001: Kori laskee summan.', 'TV-002: Kori tyhjenee.']);
+  });
+
+  test('goes on reading after an example in the middle of the list', () => {
+    const spec = lines('## Requirements', '- FR-1: A.', '', '**Example:**', '```', 'x', '```', '- FR-2: B.');
+    expect(summaryOf(spec)).toEqual(['FR-1: A.', 'FR-2: B.']);
+  });
+});
+
+describe('Kiro', () => {
+  const requirement = (heading: string, label: string, ...criteria: string[]) =>
+    lines(`### ${heading}`, '', '**Story:** I want a total.', '', label, ...criteria);
+
+  test.each([
+    ['Requirement 2', '#### Acceptance Criteria'],
+    ['Requirement 2: Totals (future prices)', '**Acceptance Criteria:**'],
+    ['要件2', '#### 受け入れ基準'],
+    ['需求 2：总价', '#### 验收标准'],
+    ['Requisito 2 - Total', '#### Criterios de Aceptación'],
+    ['Vaatimus 2', '#### Ehdot'],
+    ['Requirement 2', ''],
+  ])('numbers the criteria under %j and %j', (heading, label) => {
+    expect(summaryOf(requirement(heading, label, '1. Lines add', '1. Totals round'))).toEqual([
+      '2.1: Lines add',
+      '2.2: Totals round',
+    ]);
+  });
+
+  test.each([
+    [['2.1 WHEN a THEN b', '2.2 WHEN c', 'THEN d']],
+    [['2.1. WHEN a THEN b', '', '2.2. WHEN c THEN d']],
+    [['- **2.1** WHEN a THEN b', '- **2.2** WHEN c THEN d']],
+    [['- WHEN a', '- THEN b', '- WHEN c', '- THEN d']],
+  ])('reads criteria written as %j', (criteria) => {
+    expect(summaryOf(requirement('Requirement 2', '#### Acceptance Criteria', ...criteria))).toEqual([
+      '2.1: WHEN a THEN b',
+      '2.2: WHEN c THEN d',
+    ]);
+  });
+
+  test('joins a WHEN bullet to its SHALL bullet, and leaves whole criteria apart', () => {
+    const criteria = ['- WHEN a line is added', '- THE SYSTEM SHALL total', '- THE SYSTEM SHALL log'];
+    expect(summaryOf(requirement('US-001: Total', '**Acceptance Criteria:**', ...criteria))).toEqual([
+      'US-001.1: WHEN a line is added THE SYSTEM SHALL total',
+      'US-001.2: THE SYSTEM SHALL log',
+    ]);
+  });
+
+  test('keeps the numbers after a struck criterion', () => {
+    expect(summaryOf(requirement('Requirement 1', '#### Acceptance Criteria', '1. ~~Old~~', '2. New'))).toEqual([
+      '1.2: New',
+    ]);
+  });
+
+  test("takes a bug fix's expected and unchanged behaviour, and not the defect", () => {
+    const spec = lines(
+      '### Current Behavior (Defect)',
+      '1.1 WHEN empty THEN it crashes',
+      '### Expected Behavior (Correct)',
+      '2.1 WHEN empty THEN it SHALL give 0',
+      '### Unchanged Behavior (Regression Prevention)',
+      '3.1 WHEN full THEN it SHALL CONTINUE TO add',
+    );
+    expect(obligationsOf(spec).map(({ source_id }) => source_id)).toEqual(['2.1', '3.1']);
+  });
+
+  test("keeps a numbered requirement's own statement beside its criteria", () => {
+    const spec = lines('### FR-1: Totals', 'Carts MUST total.', '', '**Acceptance Criteria:**', '- Empty is 0');
+    expect(summaryOf(spec)).toEqual(['FR-1: Totals', 'FR-1.1: Empty is 0']);
+  });
+});
+
+describe('OpenSpec', () => {
+  const totals = lines(
+    '### Requirement: Cart totals',
+    'It SHALL add.',
+    '#### Scenario: Empty',
+    '- **WHEN** empty',
+    '- **THEN** 0',
+  );
+
+  test('gives one obligation a requirement, with its body and scenarios', () => {
+    const [obligation, ...others] = obligationsOf(`## ADDED Requirements\n${totals}`);
+    expect(others).toEqual([]);
+    expect(obligation).toMatchObject({
+      source_id: null,
+      title: 'Cart totals',
+      notes: 'It SHALL add.',
+      scenarios: [{ title: 'Empty', text: '- WHEN empty\n- THEN 0', line: 4 }],
+      generated_from: { line: 2, heading: 'Cart totals' },
+    });
+    expect(citableHeading(obligation)).toBe('Cart totals');
+  });
+
+  test('marks removed requirements, and takes nothing from renames, "None" or code', () => {
+    const spec = lines(
+      '## REMOVED Requirements',
+      '### Requirement: Coupons',
+      '**Reason**: unused',
+      '## RENAMED Requirements',
+      '- FROM: `### Requirement: Basket`',
+      '- TO: `### Requirement: Cart`',
+      '## MODIFIED Requirements',
+      '- None so far',
+      '```',
+      '### Requirement: Look-alike',
+      '```',
+    );
+    expect(obligationsOf(spec).map(({ title, kind }) => [title, kind])).toEqual([['Coupons', 'remove']]);
+  });
+
+  test('keeps an id when the change is archived, and not when the body or a scenario is reworded', () => {
+    const ids = idsOf(`## ADDED Requirements\n${totals}`);
+    expect(idsOf(`# cart\n## Purpose\nCarts.\n## Requirements\n${totals}`)).toEqual(ids);
+    expect(idsOf(totals.replace('add', 'subtract'))).not.toEqual(ids);
+    expect(idsOf(totals.replace('** 0', '** 1'))).not.toEqual(ids);
+  });
+
+  test('attaches a scenario headed at the wrong level', () => {
+    expect(obligationsOf(totals.replace('####', '###'))[0].scenarios).toHaveLength(1);
+  });
+
+  test.each(['Examples', 'Notes', 'Images (deferred)', 'Success criteria editor'])('reads one called %j', (name) => {
+    expect(summaryOf(totals.replace('Cart totals', name))).toEqual([name]);
+  });
+});
+
+describe('criteria', () => {
+  test.each([
+    '## Acceptance Criteria',
+    '## 7\\. ✅ ACCEPTANCE CRITERIA',
+    '##Definition of Done',
+    '\\#\\# Success metrics',
+    '## 五、验收标准',
+    "## Critères d'acceptation",
+    '## Критерии приёмки',
+    '**Success Criteria**:',
+    'Acceptance criteria:',
+    'Acceptance Criteria\n',
+    'Requirements\n---',
+    '<details>\n<summary>Acceptance criteria</summary>',
+  ])('finds the list under %j', (heading) => {
+    expect(summaryOf(`# Shop\n\n- An aim\n\n${heading}\n- Lines add\n- Totals round\n\n## Risks\n- Delay\n`)).toEqual([
+      'Lines add',
+      'Totals round',
+    ]);
+  });
+
+  test.each([
+    '- [ ] #1 Lines add\n- [x] #2 Totals round',
+    '✅ Lines add\n✅ Totals round',
+    '• Lines add\n• Totals round',
+    '（1）Lines add\n（2）Totals round',
+    '      - Lines add\n      - Totals round',
+    'Done when:\n\n1) Lines add\n2) Totals round',
+    '### Dependencies\n- Lines add\n### Edge cases\n- Totals round\n### Notes\n- Ask first',
+    '| # | Status | Criterion |\n|-|-|-|\n| 1 | Waiting for review | Lines add |\n| 2 | ✅ | Totals round |',
+    '| A | B |\n|-|-|\n| x | Lines add |\n| y | Totals round |',
+    '- Lines add\n- Totals round\n\n| Code | Meaning |\n|-|-|\n| 1 | Failure |',
+  ])('reads items written as %j', (body) => {
+    expect(summaryOf(`## Acceptance Criteria\n\n${body}\n`)).toEqual(['Lines add', 'Totals round']);
+  });
+
+  test('ends a bold title at the next one, unless that only groups its criteria', () => {
+    const grouped = lines('**Acceptance Criteria**', '**Carts**', '- Lines add', '**Tax:**', '- Totals round');
+    expect(summaryOf(grouped)).toEqual(['Lines add', 'Totals round']);
+    expect(summaryOf(lines('**Acceptance Criteria:**', '- Lines add', '**Touches:**', '- cart.ts'))).toEqual([
+      'Lines add',
+    ]);
+  });
+
+  test('reads criteria nested under an item that names them', () => {
+    expect(summaryOf(lines('## Work', '- Owner: shop', '- **Acceptance criteria**:', '  - Lines add'))).toEqual([
+      'Lines add',
+    ]);
+  });
+
+  test('makes one obligation of GIVEN, WHEN and THEN bullets', () => {
+    const spec = lines(
+      '## Acceptance Criteria',
+      '- **GIVEN** a',
+      '- **WHEN** b',
+      '- **THEN** c',
+      '- **AND** d',
+      '- Logs it',
+    );
+    expect(summaryOf(spec)).toEqual(['GIVEN a WHEN b THEN c AND d', 'Logs it']);
+  });
+
+  test('trusts a plain list of requirements, and lets a test cite each by its own words', () => {
+    const spec = lines(
+      '# Sums',
+      '## Requirements',
+      '- `add` must return the sum.',
+      '- `sub` must return the difference.',
+    );
+    expect(obligationsOf(spec).map((found) => [found.generation_confidence, citableHeading(found)])).toEqual([
+      ['high', '`add` must return the sum.'],
+      ['high', '`sub` must return the difference.'],
+    ]);
+    expect(codesOf(spec)).toEqual([]);
+  });
+});
+
+describe('design documents', () => {
+  const kinds = (spec: string) => obligationsOf(spec).map(({ category, title }) => `${category} ${title}`);
+
+  test('turns components, endpoints, steps and success criteria into generic categories', () => {
+    const spec = lines(
+      '# Radar',
+      '### Component: `Radar.tsx`',
+      '#### 1. Props',
+      '### Pure Function: `deriveRisk`',
+      '### 2.1 `POST /risks/{id}`',
+      '## Migration Steps',
+      '1. Add `risks.sql`',
+      '2. Tell everyone',
+      '## Success Criteria',
+      '| ID | Criterion |\n|-|-|\n| SC-1 | Risks show |',
+    );
+    expect(kinds(spec)).toEqual([
+      'artifact Component: `Radar.tsx`',
+      'artifact Pure Function: `deriveRisk`',
+      'endpoint `POST /risks/{id}`',
+      'workflow Add `risks.sql`',
+      'verification Risks show',
+    ]);
+  });
+
+  test('takes the finest steps, and none from rejected options or status recaps', () => {
+    const spec = lines(
+      '# Plan',
+      '## Option 2: Rewrite',
+      '### Step 1: Delete it all',
+      '## Work',
+      '### Phase 1: Store',
+      '#### 1a. Add the table',
+      '### Phase 2: Tests ✅ COMPLETED',
+      '## Where we are',
+      '### Phase 1: Store',
+    );
+    expect(kinds(spec)).toEqual(['workflow Add the table', 'workflow Tests']);
+    expect(obligationsOf(spec).map(citableHeading)).toEqual(['Add the table', null]);
+  });
+});
