@@ -29,7 +29,7 @@ const Role = z.union([
 ]);
 export type Role = Agent & { fallback?: Agent };
 
-const Check = z.strictObject({
+export const Check = z.strictObject({
   run: Command,
   report: z.string().optional().describe('JUnit XML that the command writes: a path or glob'),
   focus: Command.optional().describe('Runs only the test files that stand in for {files}'),

@@ -1,0 +1,86 @@
+import type { BlindSpot } from './blind-spots.ts';
+import type { TestOutcome } from './evidence.ts';
+import type { Test } from './locate.ts';
+import { assertsNothing } from './sources/declared-tests.ts';
+
+export type ProofRun = 'without' | 'hollow' | 'twist';
+
+export interface Sighting {
+  outcome: TestOutcome;
+  /** The failure's message, or why the test is absent. */
+  message: string;
+  /** The run never reached the tests, so it says nothing about the change. */
+  broken: boolean;
+  /** Product code raised the error. */
+  thrown?: boolean;
+}
+export type Sightings = Partial<Record<ProofRun, Sighting>>;
+
+/** What kind of change the tests are judged against. */
+export interface ChangeShape {
+  changesProduct: boolean;
+  onlyValues: boolean;
+  canHollow: boolean;
+  canTwist: boolean;
+  /** A changed file in a language with no adapter. */
+  opaqueFile: string | null;
+  /** The test lives in a file of product code, and so cannot be run apart from it. */
+  isInline(test: Test): boolean;
+  blindSpot: BlindSpot;
+}
+
+export type Judgement = { proof: 'proven' } | { proof: 'unaffected' | 'depends'; cause: string; nextStep: string };
+
+const ASSERT_RESULT = 'Call the new code, and assert the exact result that the requirement asks for.';
+const READ_IT = 'Check by reading that the test asserts what the requirement asks for.';
+
+/** What the proof runs show of one test that passes at head. The causes follow the test's name. */
+export function judgeTest(test: Test, { without, hollow, twist }: Sightings, shape: ChangeShape): Judgement {
+  const unaffected = (cause: string, nextStep = ASSERT_RESULT): Judgement => ({ proof: 'unaffected', cause, nextStep });
+  const depends = (cause: string, nextStep = READ_IT): Judgement => ({ proof: 'depends', cause, nextStep });
+
+  if (!shape.changesProduct)
+    return unaffected('passes, but the change has no code or data for it to depend on.', 'Build it.');
+  if (shape.isInline(test)) {
+    const cause = `passes, but it lives in ${test.file} with the code, so it cannot be run without the change.`;
+    return depends(cause, 'Check it by reading, or move it to a test file of its own.');
+  }
+  if (without?.outcome === 'passed') {
+    const isEmpty = test.declaration && assertsNothing(test.declaration);
+    return unaffected(
+      isEmpty ? 'asserts nothing, and passes without the change.' : 'passes without the change.',
+      'Assert something that only the new code does. If the behaviour is meant to stay as it was, give it the kind `preserve`.',
+    );
+  }
+
+  const objectedWithout = without?.outcome === 'objected';
+  if (hollow?.outcome === 'passed' && (twist?.outcome === 'passed' || !shape.canTwist)) {
+    const blind = shape.blindSpot(test, objectedWithout);
+    return blind ? depends(`needs the change, but ${blind}.`) : unaffected('passes whatever the new code does.');
+  }
+  const isEmpty = shape.canHollow && test.declaration !== null && assertsNothing(test.declaration);
+  const objected =
+    [hollow, twist].some((seen) => seen?.outcome === 'objected') || (shape.onlyValues && objectedWithout);
+  // Old code that threw is put back as it was, and the test that meets it never gets as far as its assertion.
+  const metOldFault =
+    hollow?.outcome === 'crashed' &&
+    without?.outcome === 'crashed' &&
+    !isEmpty &&
+    hollow.message === without.message &&
+    hollow.thrown;
+  if (without && !without.broken && (objected || metOldFault)) return { proof: 'proven' };
+  if (isEmpty && hollow && !hollow.broken) return unaffected('calls the new code and asserts nothing about it.');
+
+  const broken = [without, hollow, twist].find((seen) => seen?.broken);
+  if (broken)
+    return depends(
+      `passes, but could not be tried against the change: ${broken.message}`,
+      'See the logs of the proof runs.',
+    );
+  if (!shape.canHollow && shape.opaqueFile)
+    return depends(`needs the change, but ${shape.opaqueFile} is in a language that Surety cannot hollow.`);
+  const last = [hollow, twist, without].find((seen) => seen && seen.outcome !== 'passed');
+  return depends(
+    `needs the change, but no assertion of its own was seen to fail${last?.message ? `: ${last.message}` : '.'}`,
+  );
+}

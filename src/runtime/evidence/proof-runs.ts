@@ -1,0 +1,132 @@
+import { blindSpots } from '../../core/proof/blind-spots.ts';
+import { faultOf } from '../../core/proof/check-outcome.ts';
+import { earlierFinder } from '../../core/proof/citations/attribute.ts';
+import { failureKindOf, outcomeOf, summaryOf } from '../../core/proof/failure.ts';
+import {
+  type ChangeShape,
+  type Judgement,
+  judgeTest,
+  type ProofRun,
+  type Sighting,
+  type Sightings,
+} from '../../core/proof/judge-test.ts';
+import type { Test } from '../../core/proof/locate.ts';
+import { productFiles } from '../../core/proof/sources/roles.ts';
+import type { ChangedFile } from '../../core/proof/sources/sources.ts';
+import { hollowTree, type Overlay, productOf, withoutTree } from '../../core/proof/trees.ts';
+import { hasAdapter } from '../../hollow/has-adapter.ts';
+import type { Hollowing } from '../../hollow/hollow.ts';
+import { type Context, filesOf, headTree } from './context.ts';
+import { runTrial, type Trial } from './trial.ts';
+
+export interface ProofRuns {
+  sightings: Map<Test, Sightings>;
+  judge(test: Test): Judgement;
+}
+
+/**
+ * Makes the without, hollow and twist runs, each only for what the earlier ones left open.
+ * A question is a list of tests, and is settled when one of them is proven.
+ */
+export async function makeProofRuns(context: Context, questions: Test[][], upTo: ProofRun): Promise<ProofRuns> {
+  const { request, sources, specPath } = context;
+  const product = productOf([...sources.changed.values()], specPath);
+  const sightings = new Map<Test, Sightings>();
+  const earlierOf = earlierFinder(sources);
+  const opaque = product.find(({ role, path, touched }) => touched && role === 'code' && !hasAdapter(path));
+  let shape: ChangeShape = {
+    changesProduct: product.some(({ touched }) => touched),
+    onlyValues: false,
+    canHollow: false,
+    canTwist: false,
+    opaqueFile: opaque?.path ?? null,
+    isInline: ({ file, declaration }) =>
+      sources.changed.get(file ?? '')?.role === 'code' &&
+      !(declaration && earlierOf(declaration)?.body === declaration.body),
+    blindSpot: () => null,
+  };
+  const judge = (test: Test) => judgeTest(test, sightings.get(test) ?? {}, shape);
+  const open = () =>
+    questions
+      .filter((tests) => !tests.some((test) => judge(test).proof === 'proven'))
+      .flat()
+      .filter((test) => !shape.isInline(test) && sightings.get(test)?.without?.outcome !== 'passed');
+  const look = (run: ProofRun, overlay: Overlay) => observe(context, run, overlay, open(), sightings);
+
+  if (shape.changesProduct) await look('without', withoutTree(product, request.base));
+  if (!shape.changesProduct || upTo === 'without' || open().length === 0) return { sightings, judge };
+
+  const { hollow, twist, behaviourChanged, unhollowed } = await hollowed(product);
+  shape = {
+    ...shape,
+    onlyValues: !behaviourChanged && !opaque,
+    canHollow: hollow.size > 0,
+    canTwist: [...twist].some(([path, text]) => hollow.get(path) !== text),
+    blindSpot: blindSpots(product, unhollowed, hasAdapter, sources),
+  };
+  if (shape.canHollow) await look('hollow', hollowTree(product, request.base, hollow));
+  if (shape.canTwist) await look('twist', new Map(twist));
+  return { sightings, judge };
+}
+
+async function hollowed(product: ChangedFile[]): Promise<Hollowing> {
+  const code = product.filter(({ role, path }) => role === 'code' && hasAdapter(path));
+  if (code.length === 0) return { hollow: new Map(), twist: new Map(), behaviourChanged: false, unhollowed: [] };
+  const { hollowChange } = await import('../../hollow/hollow.ts');
+  return hollowChange(code);
+}
+
+async function observe(
+  context: Context,
+  run: ProofRun,
+  overlay: Overlay,
+  tests: Test[],
+  sightings: Map<Test, Sightings>,
+) {
+  const { runner, sources, heads } = context;
+  const isProductFile = productFiles(sources.changed);
+  for (const head of heads) {
+    const own = tests.filter(({ check }) => check === head.name);
+    if (own.length === 0) continue;
+    // A test that is not seen without the change did not pass there, and that is all that matters.
+    const sought = run === 'without' ? [] : [...new Set(own.flatMap(({ declaration }) => declaration ?? []))];
+    const trial = await runTrial(runner, head, { run, overlay, tree: headTree(sources), files: filesOf(own), sought });
+    const byKey = new Map(trial.tests.map((test) => [test.key, test]));
+    const asked = new Set(own);
+    for (const test of head.tests) {
+      const seen = byKey.get(test.key);
+      if (seen || asked.has(test))
+        sightings.set(test, { ...sightings.get(test), [run]: sightingOf(seen, test, trial, isProductFile) });
+    }
+  }
+}
+
+function sightingOf(
+  seen: Test | undefined,
+  atHead: Test,
+  { result, tests }: Trial,
+  isProductFile: (path: string) => boolean,
+): Sighting {
+  const fault = faultOf(result);
+  if (fault) return { outcome: 'absent', message: fault, broken: true };
+  if (seen) {
+    const kind = seen.failure && failureKindOf(seen.failure, isProductFile);
+    return {
+      outcome: outcomeOf(seen, isProductFile),
+      message: summaryOf(seen),
+      broken: kind === 'environment',
+      thrown: kind === 'thrown',
+    };
+  }
+  if (result.ended === 'timed_out')
+    return { outcome: 'absent', message: 'the run hung, and was stopped.', broken: false };
+  const didNotLoad = tests.some(
+    ({ standsForFile, file, status }) => standsForFile && status === 'failed' && file === atHead.file,
+  );
+  if (didNotLoad) return { outcome: 'crashed', message: 'its file did not load.', broken: false };
+  return {
+    outcome: 'absent',
+    message: 'it was not in the report.',
+    broken: result.exitCode === 0 && Boolean(result.report?.problem),
+  };
+}

@@ -1,0 +1,112 @@
+import { groupBy, unique } from '../../core/collections.ts';
+import { failedTests, faultOf, type RunResult } from '../../core/proof/check-outcome.ts';
+import { failureKindOf } from '../../core/proof/failure.ts';
+import { locateTests, type Test, type TestTree } from '../../core/proof/locate.ts';
+import { type Declaration, silence } from '../../core/proof/sources/declaration.ts';
+import type { Overlay } from '../../core/proof/trees.ts';
+import type { HeadRun } from './head.ts';
+import type { Job, Runner } from './runner.ts';
+
+/** A run of one check on a tree other than head's. */
+export interface TrialPlan {
+  run: Exclude<Job['run'], 'head'>;
+  overlay?: Overlay;
+  tree: TestTree;
+  /** The test files that matter; null for all. */
+  files: string[] | null;
+  /** Tests to run again by themselves when another keeps them from running. */
+  sought: Declaration[];
+}
+
+export interface Trial {
+  tests: Test[];
+  result: RunResult;
+}
+
+const MOST_RERUNS = 8;
+const MOST_TIMEOUTS = 4;
+/** Hollowed code can loop for ever. A run may take this many times as long as head's did, plus the allowance. */
+const PATIENCE = 3;
+const ALLOWANCE_MS = 8000;
+
+export async function runTrial(runner: Runner, head: HeadRun, plan: TrialPlan): Promise<Trial> {
+  const { name, check } = head;
+  const coversMore = head.focus && !(check.focus && plan.files);
+  const timeoutMs = coversMore
+    ? check.timeout
+    : Math.min(check.timeout, PATIENCE * head.result.durationMs + ALLOWANCE_MS);
+
+  async function attempt(files: string[] | null, silenced: Declaration[]): Promise<Trial> {
+    const focus = check.focus && files?.length ? unique(files).sort() : undefined;
+    const overlay: Overlay = new Map(plan.overlay);
+    for (const [file, tests] of groupBy(silenced, (test) => test.file))
+      overlay.set(file, silence(plan.tree.texts.get(file) ?? '', tests));
+    const job: Job = {
+      name,
+      check,
+      argv: head.argv,
+      run: plan.run,
+      overlay,
+      focus,
+      timeoutMs,
+      again: silenced.length > 0,
+    };
+    let result = runner.recall(job);
+    if (!result) {
+      result = await runner.run(job);
+      if (isRepeatable(result)) runner.remember(job, result);
+    }
+    return { result, tests: locateTests(name, result.report?.tests ?? [], plan.tree, focus) };
+  }
+
+  const first = await attempt(plan.files, []);
+  const tests = [...first.tests];
+  const unseen = (sought: Declaration[]) => {
+    const seen = new Set(tests.map(({ declaration }) => declaration));
+    return sought.filter((declaration) => !seen.has(declaration));
+  };
+  // A hang, a panic or fail-fast takes other tests with it. A file that does not load would only fail again.
+  const wasCutShort = (trial: Trial) =>
+    trial.result.ended === 'timed_out' || failedTests(trial.tests).some(({ standsForFile }) => !standsForFile);
+  const unloaded = new Set(failedTests(tests).flatMap((test) => (test.standsForFile ? test.file : [])));
+  const queue = wasCutShort(first) ? [unseen(plan.sought).filter(({ file }) => !unloaded.has(file))] : [];
+  let timeouts = first.result.ended === 'timed_out' ? 1 : 0;
+
+  for (let reruns = 0; reruns < MOST_RERUNS && timeouts < MOST_TIMEOUTS; ) {
+    const group = queue.shift();
+    if (!group) break;
+    if (group.length === 0) continue;
+    const kept = new Set(group);
+    const nearby = unique([...plan.sought, ...failedTests(tests)].flatMap(({ file }) => file ?? []));
+    const silenced = nearby.flatMap(plan.tree.declaredIn).filter((test) => !kept.has(test) && !encloses(test, group));
+    const again =
+      silenced.length > 0
+        ? await attempt(
+            group.map(({ file }) => file),
+            silenced,
+          )
+        : null;
+    if (again) reruns++;
+    if (again?.result.ended === 'timed_out') timeouts++;
+    tests.push(...(again?.tests.filter(({ declaration }) => declaration && kept.has(declaration)) ?? []));
+
+    const rest = unseen(group);
+    const half = Math.ceil(rest.length / 2);
+    if (again && !wasCutShort(again)) continue;
+    if (rest.length < group.length) queue.push(rest);
+    else if (rest.length > 1) queue.push(rest.slice(0, half), rest.slice(half));
+  }
+  return { tests, result: first.result };
+}
+
+const encloses = (outer: Declaration, tests: Declaration[]) =>
+  tests.some(({ file, suites }) => file === outer.file && suites.includes(outer.name));
+
+/** A run that wrote no report, or met a service that was down, may go differently next time. */
+function isRepeatable(result: RunResult): boolean {
+  const tests = result.report?.tests ?? [];
+  const metFault = tests.some(
+    ({ failure }) => failure && ['environment', 'timeout', 'hook'].includes(failureKindOf(failure, () => false)),
+  );
+  return result.ended === 'exited' && !faultOf(result) && result.report?.problem === null && !metFault;
+}
