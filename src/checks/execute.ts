@@ -16,6 +16,8 @@ export interface Place {
   config: Config;
   slot: Slot;
   dir: string;
+  /** What the files that `copy` brought hold. */
+  copiedSecrets: string[];
 }
 
 export interface Watch {
@@ -45,9 +47,13 @@ export interface Execution {
 }
 
 const SETUP_TIMEOUT_MS = 30 * 60_000;
-const START_ATTEMPTS = 3;
 
 export const tempFolderOf = ({ slot }: Place): string => join(slot.folder, 'tmp');
+
+export const secretsOf = ({ config, copiedSecrets }: Place, named: string[] = []): string[] => [
+  ...secretValues(process.env, [...config.env, ...named]),
+  ...copiedSecrets,
+];
 
 export function emptyTempFolder(place: Place): void {
   remove(tempFolderOf(place));
@@ -65,8 +71,16 @@ export async function execute(place: Place, command: Command): Promise<Execution
   if (command.env?.PYTHONPATH && inherited.PYTHONPATH) env.PYTHONPATH += delimiter + inherited.PYTHONPATH;
 
   for (let attempt = 1; ; attempt++) {
-    const confined = sandbox?.confine({ repo, dir, temp, env, argv: command.argv, installs: command.installs });
-    const log = openLog(command.logFile, secretValues(process.env, named));
+    const confined = sandbox?.confine({
+      repo,
+      dir,
+      temp,
+      env,
+      argv: command.argv,
+      installs: command.installs,
+      lean: attempt > 1,
+    });
+    const log = openLog(command.logFile, secretsOf(place, command.secrets));
     const started = performance.now();
     const { reason, exitCode } = await supervise({
       argv: confined?.argv ?? command.argv,
@@ -75,12 +89,13 @@ export async function execute(place: Place, command: Command): Promise<Execution
       timeoutMs: command.timeoutMs,
       signal: command.signal,
       pidFile: slot.pidFile,
+      endDaemons: !sandbox,
       onSpawn: command.onSpawn,
       onOutput: (chunk) => log.write(chunk),
     });
     const output = log.close().replaceAll(`${dir}/`, '');
     // A folder that was to be mounted can vanish while the sandbox starts.
-    if (sandbox && exitCode === 1 && /^bwrap: .*\n$/.test(output) && attempt < START_ATTEMPTS) continue;
+    if (sandbox && exitCode === 1 && /^bwrap: .*\n$/.test(output) && attempt === 1) continue;
     return {
       ended: reason,
       exitCode,

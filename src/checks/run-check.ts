@@ -9,12 +9,19 @@ import { endOrphan, shellCommand } from '../process/supervise.ts';
 import { type Checkout, prepareCheckout } from './checkout/checkout.ts';
 import { withSlot } from './checkout/slot.ts';
 import type { Overlay } from './checkout/tree.ts';
-import { type Command, type Execution, emptyTempFolder, execute, tempFolderOf, type Watch } from './execute.ts';
+import {
+  type Command,
+  type Execution,
+  emptyTempFolder,
+  execute,
+  secretsOf,
+  tempFolderOf,
+  type Watch,
+} from './execute.ts';
 import { focusCommand } from './focus.ts';
 import { freePort } from './free-port.ts';
-import { keepGoingEnvironment, withoutFailFast } from './keep-going.ts';
+import { keepGoingEnvironment, keepScriptsGoing, withoutFailFast } from './keep-going.ts';
 import { clearReports, type Report, readReports } from './report/read-reports.ts';
-import { secretValues } from './secrets.ts';
 
 export type { Overlay, Report };
 
@@ -57,8 +64,7 @@ export function runCheck(repo: Repository, config: Config, job: CheckJob): Promi
     const run: Omit<CheckRun, 'report'> = failedSetup
       ? { ...failedSetup, ended: failedSetup.ended === 'aborted' ? 'aborted' : 'setup_failed' }
       : await inTurn(checkout, job);
-    const secrets = secretValues(process.env, [...config.env, ...job.check.env]);
-    return { ...run, report: report ? await readReports(checkout, report, secrets) : null };
+    return { ...run, report: report ? await readReports(checkout, report, secretsOf(checkout, job.check.env)) : null };
   });
 }
 
@@ -92,6 +98,7 @@ async function runCommands(checkout: Checkout, job: CheckJob, onSpawn?: () => vo
   };
   const { signal, logFile, timeoutMs = timeout } = job;
   const command: Command = { argv: argvOf(job), timeoutMs, env, secrets, signal, logFile, onSpawn };
+  if (job.keepGoing) keepScriptsGoing(checkout.dir, checkout.listing.keys(), command.argv);
   emptyTempFolder(checkout);
   if (!before && !after) return execute(checkout, command);
 

@@ -7,12 +7,12 @@ import { sha256 } from '../core/hash.ts';
 import type { Repository } from '../git/repository.ts';
 import { readText, writeJson } from '../store/files.ts';
 import { borrowDependencies } from './checkout/borrow.ts';
-import { filesToCopy } from './checkout/copy.ts';
+import { borrowsDependencies, filesToCopy, secretsIn } from './checkout/copy.ts';
 import { digestOfInputs } from './checkout/setup-inputs.ts';
 import { slotAt } from './checkout/slot.ts';
 import { listTree, putSubmodule, submodulesOf } from './checkout/tree.ts';
 import { untrackedPaths } from './checkout/untracked.ts';
-import { type Place, runSetup, type Watch } from './execute.ts';
+import { runSetup, type Watch } from './execute.ts';
 import { copyInto, remove } from './paths.ts';
 
 interface WorkspaceRecord {
@@ -41,7 +41,6 @@ export async function prepareWorkspace(
   const record: WorkspaceRecord = JSON.parse(readText(file) ?? 'null') ?? { created: [], submodules: {} };
   const stored = JSON.stringify(record);
   const slot = slotAt(join(repo.stateDir, 'workspaces', sha256(dir).slice(0, 12)));
-  const place: Place = { repo, config, slot, dir };
   const listing = await listTree(dir, 'HEAD');
   const note = (paths: string[]) => {
     record.created = unique([...record.created, ...paths]);
@@ -61,11 +60,15 @@ export async function prepareWorkspace(
   note(copies.map(({ path }) => path));
   for (const { path, source } of copies) if (!existsSync(join(dir, path))) copyInto(dir, path, source);
 
-  if (!config.setup) note(borrowDependencies(repo.root, dir, listing));
-  else if (record.digest !== digestOfInputs(config.setup, listing, [])) {
+  if (borrowsDependencies(config)) note(borrowDependencies(repo.root, dir, listing, record.created));
+  if (config.setup && record.digest !== digestOfInputs(config.setup, listing, [])) {
     const before = new Set(record.before ?? untrackedPaths(dir, listing));
     writeJson(file, { ...record, digest: undefined, before: [...before] });
-    const { ended, exitCode, output } = await runSetup(place, config.setup, watch);
+    const { ended, exitCode, output } = await runSetup(
+      { repo, config, slot, dir, copiedSecrets: secretsIn(copies) },
+      config.setup,
+      watch,
+    );
     note(untrackedPaths(dir, listing).filter((path) => !before.has(path)));
     const succeeded = ended === 'exited' && exitCode === 0;
     Object.assign(record, {

@@ -1,3 +1,4 @@
+import { groupBy } from '../../core/collections.ts';
 import type { TestResult } from '../../core/proof/test-result.ts';
 import type { RawCase } from './junit.ts';
 import type { Locate } from './locate.ts';
@@ -5,56 +6,113 @@ import type { Locate } from './locate.ts';
 const SCRIPT = /\.[cm]?[jt]sx?$/;
 const JVM_EXTENSIONS = ['java', 'kt', 'groovy', 'scala'];
 
-type Identity = Pick<TestResult, 'name' | 'suites' | 'file'>;
+/** What a runner's habits change about a test case. Null when the case is not this runner's. */
+type Dialect = (raw: RawCase, locate: Locate) => Partial<TestResult> | null;
 
-/** Undoes each runner's way of packing a file, suites and a name into JUnit's attributes. */
-export function toTestResult({ producer, ...raw }: RawCase, locate: Locate): TestResult {
-  const file = raw.file === null ? null : locate(raw.file);
-  const test = { ...raw, file, suites: raw.suites.filter((suite) => suite && !(SCRIPT.test(suite) && locate(suite))) };
-  const identity =
-    raw.className === 'test' && raw.suites[0] !== 'pytest' && !producer
-      ? nodeTest(test, locate)
-      : (vitest(test, locate) ?? python(test, locate) ?? jvm(test, locate) ?? others(test, producer));
-  return { ...test, ...identity, file: file ?? identity.file };
-}
+const jest: Dialect = ({ producer, name, suites, file }, locate) => {
+  if (producer !== 'jest tests') return null;
+  // The name already starts with those of its suites, unless a template says otherwise.
+  const isNews = (suite: string) => suite !== 'undefined' && !name.startsWith(suite) && !SCRIPT.test(suite);
+  const path = file ?? suites.find((suite) => SCRIPT.test(suite));
+  return { name: name.trim(), suites: suites.filter(isNews), file: path ? locate(path) : null };
+};
 
-function nodeTest({ name, suites }: TestResult, locate: Locate): Identity {
-  // It escapes quotes twice.
+const vitest: Dialect = ({ producer, name, className, suites: [suite = ''], file }, locate) => {
+  const path = [className, suite].find((text) => SCRIPT.test(text));
+  if (!path || (producer !== 'vitest tests' && (file || !locate(path) || className === 'test'))) return null;
+  const suites = name.split(' > ');
+  return { name: suites.pop() ?? name, suites, file: locate(path) };
+};
+
+const nodeTest: Dialect = ({ name, className, suites, file }, locate) => {
+  if (file ? !SCRIPT.test(file) : className !== 'test' || suites[0] === 'pytest') return null;
+  // Before Node 24, quotes are escaped twice.
   const unescaped = (text: string) => text.replaceAll('&quot;', '"');
   // A file that fails to load, or has no tests, is reported as one test with the file's name.
-  const file = suites.length === 0 && SCRIPT.test(name) ? locate(name) : null;
-  return { name: unescaped(name), suites: suites.map(unescaped), file };
-}
+  const itself = suites.length === 0 && SCRIPT.test(name) ? locate(name) : null;
+  return { name: itself ?? unescaped(name), suites: suites.map(unescaped), file: itself ?? (file && locate(file)) };
+};
 
-function vitest({ name, className }: TestResult, locate: Locate): Identity | null {
-  if (!SCRIPT.test(className) || (className === name && !locate(className))) return null;
-  const suites = name.split(' > ');
-  return { name: suites.pop() ?? name, suites, file: locate(className) };
-}
+/** The class is a crate, or a crate and one of its test programs. The name starts with the test's modules. */
+const nextest: Dialect = ({ producer, name, className }, locate) => {
+  if (producer !== 'nextest-run') return null;
+  const [crate, program] = className.split('::');
+  const suites = name.split('::');
+  const last = suites.pop();
+  const modules = suites.map((_, index) => `src/${suites.slice(0, suites.length - index).join('/')}`);
+  const stems =
+    program && !program.startsWith('bin/') ? [`tests/${program}`] : [...modules, program ? 'src/main' : 'src/lib'];
+  const paths = stems.flatMap((stem) => [`${stem}.rs`, `${stem}/mod.rs`, `${stem}/main.rs`]);
+  return {
+    name: last ?? name,
+    suites,
+    file: firstFile(
+      paths.flatMap((path) => [`${crate}/${path}`, path]),
+      locate,
+    ),
+  };
+};
 
-/** `tests.test_cart.TestTotal` is a module, then classes. A module that fails to load has its dotted path as a name. */
-function python({ name, className }: TestResult, locate: Locate): Identity | null {
+const jvm: Dialect = ({ className, suites }, locate) => {
+  const [outer = '', ...nested] = className.split('$');
+  const file = firstFile(
+    JVM_EXTENSIONS.map((extension) => `${outer.replaceAll('.', '/')}.${extension}`),
+    locate,
+  );
+  if (!file) return null;
+  const classes = [outer.slice(outer.lastIndexOf('.') + 1), ...nested];
+  // Gradle names the suite by its display name, where it has one.
+  const displayed = suites.filter(
+    (suite) => !suite.startsWith(outer) && !/^JUnit /.test(suite) && !classes.includes(suite),
+  );
+  return { suites: [...classes, ...displayed], file };
+};
+
+/** `tests.test_cart.TestTotals` is a module, then classes. A module that fails to load has its dotted path as a name. */
+const pytest: Dialect = ({ name, className, suites }, locate) => {
+  if (suites[0] !== 'pytest' && !name.startsWith('test')) return null;
   const steps = (className || name).split('.');
   for (let length = steps.length; length > 0; length--) {
     const file = locate(`${steps.slice(0, length).join('/')}.py`);
-    if (file) return { name, suites: steps.slice(length), file };
+    if (file) return { suites: steps.slice(length), file };
   }
-  return null;
+  return suites[0] === 'pytest' ? { suites: steps.filter((step) => /^Test/.test(step)) } : null;
+};
+
+const isGo = ({ name, className, suites }: RawCase) =>
+  /^(Test|Example|Fuzz)/.test(name) && (className === '' || className === suites[0]);
+
+/** The suite is the package. One that does not build is a failed `TestMain` with no class. */
+const go: Dialect = (raw) => (isGo(raw) ? { className: raw.suites[0] ?? '', suites: [] } : null);
+
+const DIALECTS = [jest, nextest, vitest, nodeTest, jvm, pytest, go];
+
+const firstFile = (paths: string[], locate: Locate) => paths.map(locate).find(Boolean) ?? null;
+
+/** Undoes each runner's way of packing files, suites, names and retries into JUnit's elements. */
+export function toTestResults(cases: RawCase[], locate: Locate): TestResult[] {
+  // Elsewhere two tests may well have one name.
+  const hasUniqueName = (raw: RawCase) =>
+    isGo(raw) || raw.suites[0] === 'pytest' || raw.className === 'Test suite failed to run';
+  const attempts = groupBy(cases, (raw) =>
+    hasUniqueName(raw) ? [raw.suites, raw.className, raw.name].join('\0') : raw,
+  );
+  return [...attempts.values()].map(mergeAttempts).map((raw) => {
+    const { producer: _, ...test } = raw;
+    const plain = { ...test, suites: raw.suites.filter(Boolean), file: raw.file && locate(raw.file) };
+    for (const dialect of DIALECTS) {
+      const changes = dialect(raw, locate);
+      if (changes) return { ...plain, ...changes };
+    }
+    return plain;
+  });
 }
 
-function jvm({ name, className, suites }: TestResult, locate: Locate): Identity | null {
-  const [outer = '', ...nested] = className.split('$');
-  const path = outer.replaceAll('.', '/');
-  const file = JVM_EXTENSIONS.map((extension) => locate(`${path}.${extension}`)).find(Boolean);
-  if (!file) return null;
-  // Gradle names the suite by its display name, where it has one.
-  const displayed = suites.filter((suite) => !suite.startsWith(outer) && !/^JUnit /.test(suite));
-  const classes = [outer.slice(outer.lastIndexOf('.') + 1), ...nested];
-  return { name, suites: [...classes, ...displayed.filter((suite) => !classes.includes(suite))], file };
-}
-
-function others({ name, className, suites }: TestResult, producer: string): Identity {
-  // gotestsum and nextest repeat the package as the suite; pytest's one suite is its own name.
-  const named = suites.filter((suite) => suite !== 'pytest' && (producer === 'jest tests' || suite !== className));
-  return { name: name.trim(), suites: named.filter((suite) => suite !== 'undefined'), file: null };
+/** gotestsum reports each attempt as it went. pytest writes a failed attempt that was retried as if it had passed. */
+function mergeAttempts(attempts: RawCase[]): RawCase {
+  const last = attempts.at(-1) as RawCase;
+  const [passed, failed] = ['passed', 'failed'].map((status) => attempts.find((attempt) => attempt.status === status));
+  if (attempts.length === 1) return last;
+  if (isGo(last)) return passed && failed ? { ...passed, flaky: true } : (failed ?? last);
+  return failed ?? (last.status === 'passed' ? { ...last, flaky: true } : last);
 }

@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import type { TestResult } from '../../core/proof/test-result.ts';
+import type { Locate } from './locate.ts';
 
 const JestReport = z.object({
   testResults: z.array(
@@ -23,14 +24,15 @@ const JestReport = z.object({
 });
 
 /** Jest writes JUnit XML only with a plug-in, and `--json` without one. Returns null for anything else. */
-export function parseJestJson(text: string): TestResult[] | null {
+export function parseJestJson(text: string, locate: Locate): TestResult[] | null {
   let report: z.infer<typeof JestReport>;
   try {
     report = JestReport.parse(JSON.parse(text));
   } catch {
     return null;
   }
-  return report.testResults.flatMap(({ name: file, status, message, assertionResults }) => {
+  return report.testResults.flatMap(({ name, status, message, assertionResults }) => {
+    const file = locate(name);
     const tests = assertionResults.map((test): TestResult => {
       const passed = test.status === 'passed' && !test.failing;
       const detail = test.failureMessages?.join('\n') ?? '';
@@ -40,13 +42,18 @@ export function parseJestJson(text: string): TestResult[] | null {
         className: '',
         file,
         status: test.status === 'failed' ? 'failed' : passed ? 'passed' : 'skipped',
-        ...(test.status === 'failed' && { failure: { element: 'failure', type: '', message: '', detail } }),
+        ...(test.status === 'failed' && {
+          failure: { element: 'failure', type: '', message: detail.split('\n')[0] ?? '', detail },
+        }),
         ...(passed && (test.invocations ?? 1) > 1 && { flaky: true }),
         seconds: typeof test.duration === 'number' ? test.duration / 1000 : null,
       };
     });
     if (status !== 'failed' || tests.some((test) => test.failure)) return tests;
     const failure = { element: 'error' as const, type: '', message: '', detail: message };
-    return [...tests, { name: file, suites: [], className: '', file, status: 'failed', failure, seconds: null }];
+    return [
+      ...tests,
+      { name: file ?? name, suites: [], className: '', file, status: 'failed', failure, seconds: null },
+    ];
   });
 }

@@ -4,21 +4,21 @@ import { groupBy } from '../../core/collections.ts';
 /** Finds the repository's file that a runner means by a path, which may be relative to any package. */
 export type Locate = (path: string) => string | null;
 
-/** Returns a `Locate` for each report: among several files that fit, the one nearest to the report wins. */
-export function fileLocator(files: Iterable<string>): (reportPath: string, hints: string[]) => Locate {
+/** Returns a `Locate` for each report. Of several files that fit, the one whose package is nearest to the report wins. */
+export function fileLocator(dir: string, files: Iterable<string>): (reportPath: string) => Locate {
   const byName = groupBy(files, (file) => posix.basename(file));
-  return (reportPath, hints) => (written) => {
-    const path = posix.normalize(written).replace(/^(\.\.\/)+/, '');
+  return (reportPath) => (written) => {
+    const path = posix.isAbsolute(written)
+      ? posix.relative(dir, written)
+      : posix.normalize(written).replace(/^(\.\.\/)+/, '');
     const fits = (byName.get(posix.basename(path)) ?? []).filter((file) => file === path || file.endsWith(`/${path}`));
-    if (fits.length <= 1) return fits[0] ?? null;
-    const baseOf = (file: string) => file.slice(0, -path.length);
-    const scoreOf = (file: string) =>
-      Math.max(...[reportPath, ...hints].map((near) => sharedSteps(baseOf(file), near)));
-    const best = Math.max(...fits.map(scoreOf));
-    const nearest = fits.filter((file) => scoreOf(file) === best);
-    const above = nearest.filter((file) => [reportPath, ...hints].some((near) => near.startsWith(baseOf(file))));
-    const [only, another] = above.length > 0 ? above : nearest;
-    return another ? null : (only ?? null);
+    if (posix.isAbsolute(written)) return fits.includes(path) ? path : null;
+    const nearness = (file: string) => {
+      const base = file.slice(0, -path.length);
+      return 2 * sharedSteps(base, reportPath) + (reportPath.startsWith(base) ? 1 : 0);
+    };
+    const [best, next] = fits.sort((a, b) => nearness(b) - nearness(a));
+    return best && (!next || nearness(best) > nearness(next)) ? best : null;
   };
 }
 

@@ -1,13 +1,17 @@
-import { createReadStream, rmSync, statSync } from 'node:fs';
+import { createReadStream, existsSync, rmSync, statSync } from 'node:fs';
 import { dirname, join, posix } from 'node:path';
+import { pathToFileURL } from 'node:url';
 import { stripVTControlCharacters } from 'node:util';
 import { globSync, isDynamicPattern } from 'tinyglobby';
 import type { TestResult } from '../../core/proof/test-result.ts';
 import { redact } from '../../core/redact.ts';
+import { readText } from '../../store/files.ts';
 import { isWithin, makeFolders, realPath, requireInRepository } from '../paths.ts';
-import { toTestResult } from './dialects.ts';
+import { toTestResults } from './dialects.ts';
+import { skipFalsePasses } from './false-passes.ts';
+import { parseJestJson } from './jest-json.ts';
 import { parseJunit } from './junit.ts';
-import { fileLocator } from './locate.ts';
+import { fileLocator, type Locate } from './locate.ts';
 
 export interface Report {
   /** With a problem, those of the files that could be read. */
@@ -20,7 +24,7 @@ const LARGEST_REPORT_BYTES = 256 * 1024 * 1024;
 /** Links are not followed: a report is a file that this run wrote inside the checkout. */
 function findReports(dir: string, pattern: string): string[] {
   const ignore = ['.git', ...(pattern.includes('node_modules') ? [] : ['**/node_modules'])];
-  const isFolder = statSync(join(dir, pattern, '.'), { throwIfNoEntry: false })?.isDirectory();
+  const isFolder = existsSync(join(dir, pattern, '/'));
   return globSync(isFolder ? posix.join(pattern, '**/*.xml') : pattern, {
     cwd: dir,
     dot: true,
@@ -38,7 +42,7 @@ export function clearReports(dir: string, pattern: string): void {
   if (isDynamicPattern(pattern)) return;
   // node:test does not make the folder of its report.
   makeFolders(dir, dirname(pattern));
-  if (pattern.endsWith('.xml')) rmSync(join(dir, pattern), { force: true, recursive: true });
+  if (/\.(xml|json)$/.test(pattern)) rmSync(join(dir, pattern), { force: true, recursive: true });
 }
 
 export async function readReports(
@@ -49,31 +53,46 @@ export async function readReports(
   const paths = findReports(dir, pattern);
   if (paths.length === 0) return { tests: [], problem: { kind: 'missing', cause: `The check wrote no ${pattern}.` } };
 
-  const locator = fileLocator(listing.keys());
-  const tidy = (text: string) =>
-    redact(stripVTControlCharacters(text), secrets).replaceAll(`file://${dir}/`, '').replaceAll(`${dir}/`, '');
+  const locator = fileLocator(dir, listing.keys());
   const report: Report = { tests: [], problem: null };
   for (const path of paths) {
     const { size } = statSync(join(dir, path));
     const tooLarge = size > LARGEST_REPORT_BYTES;
-    const cases = tooLarge ? null : await parseJunit(createReadStream(join(dir, path), 'utf8'));
+    const tests = tooLarge ? null : await readReport(dir, path, locator(path));
     if (size === 0) report.problem ??= { kind: 'empty', cause: `The report ${path} is empty.` };
-    else if (!cases) {
-      const fault = tooLarge ? 'is larger than 256 MB' : 'is cut off, or is not XML';
+    else if (!tests) {
+      const fault = tooLarge ? 'is larger than 256 MB' : 'is cut off, or is not JUnit XML';
       report.problem = { kind: 'cut_off', cause: `The report ${path} ${fault}.` };
     }
-    const locate = locator(path, []);
-    for (const raw of cases ?? []) {
-      const failure = raw.failure && {
-        ...raw.failure,
-        message: tidy(raw.failure.message),
-        detail: tidy(raw.failure.detail).trim(),
-      };
-      const file = raw.file && tidy(raw.file);
-      const named = { name: tidy(raw.name), className: tidy(raw.className), suites: raw.suites.map(tidy) };
-      report.tests.push(toTestResult({ ...raw, ...named, file, ...(failure && { failure }) }, locate));
-    }
+    for (const test of tests ?? []) report.tests.push(tidied(test, dir, secrets));
   }
   if (report.tests.length === 0) report.problem ??= { kind: 'empty', cause: `The report ${pattern} lists no tests.` };
   return report;
+}
+
+async function readReport(dir: string, path: string, locate: Locate): Promise<TestResult[] | null> {
+  if (path.endsWith('.json')) return parseJestJson(readText(join(dir, path)) ?? '', locate);
+  const cases = await parseJunit(createReadStream(join(dir, path), 'utf8'));
+  if (!cases) return null;
+  const tests = toTestResults(cases, locate);
+  if (/^(jest|vitest) tests$/.test(cases[0]?.producer ?? '')) skipFalsePasses(dir, tests);
+  return tests;
+}
+
+/** Without secrets and colours, and the same in whichever checkout it ran. */
+function tidied(test: TestResult, dir: string, secrets: readonly string[]): TestResult {
+  const prefixes = [`${pathToFileURL(dir)}/`, `${dir}/`];
+  const tidy = (text: string) =>
+    redact(
+      prefixes.reduce((rest, prefix) => rest.replaceAll(prefix, ''), stripVTControlCharacters(text)),
+      secrets,
+    );
+  const { name, suites, className, failure } = test;
+  return {
+    ...test,
+    name: tidy(name),
+    suites: suites.map(tidy),
+    className: tidy(className),
+    ...(failure && { failure: { ...failure, message: tidy(failure.message), detail: tidy(failure.detail).trim() } }),
+  };
 }

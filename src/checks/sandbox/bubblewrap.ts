@@ -1,5 +1,4 @@
 import { existsSync, lstatSync, mkdirSync, readdirSync, readlinkSync, statSync, writeFileSync } from 'node:fs';
-import { homedir } from 'node:os';
 import { basename, dirname, join, relative } from 'node:path';
 import { unique } from '../../core/collections.ts';
 import { readText } from '../../store/files.ts';
@@ -8,31 +7,28 @@ import {
   type Confined,
   type Confinement,
   credentials,
+  homesOf,
   packageCaches,
   registrySettings,
   startupScripts,
 } from './policy.ts';
+import { privateTemp } from './private-temp.ts';
 
 /** With its own process ids, a check cannot read Surety's environment from /proc, and leaves no daemon behind. */
 export const ISOLATION = '--ro-bind / / --dev /dev --proc /proc --unshare-pid --die-with-parent --cap-drop ALL'.split(
   ' ',
 );
 
-/** Each mount costs time at every start. */
-const MOST_UNNAMED_TEMP_FOLDERS = 48;
-const SOCKETS_AND_SCRATCH = /^(\.|ssh-|tmux-|systemd-|snap|hsperfdata_|pytest-of-|jest_|node-compile-cache)/;
-
 /** Later mounts cover earlier ones, so the order is: all read-only, private /tmp and home, writable, hidden. */
 export function bubblewrap(program: string, job: Confinement): Confined {
-  const home = realPath(homedir());
-  const hasHome = home !== null && home !== '/' && home !== '/tmp';
+  const homes = homesOf(job).filter((home) => !['/', '/tmp', null].includes(realPath(home)));
   const argv = [
     program,
     ...ISOLATION,
     ...privateTemp(job),
-    ...(hasHome ? throwawayHome(home) : []),
-    ...packageCaches(job.env).flatMap((cache) => writableCache(cache, hasHome ? home : null, job)),
-    ...[job.repo.root, job.repo.stateDir, ...startupScripts(job.env)].flatMap((path) => mount('--ro-bind', path)),
+    ...homes.flatMap((home) => throwawayHome(realPath(home) ?? home)),
+    ...packageCaches(job).flatMap((cache) => writableCache(cache, homes, job)),
+    ...[job.repo.root, job.repo.stateDir, ...startupScripts(job)].flatMap((path) => mount('--ro-bind', path)),
     ...mount('--bind', job.dir),
     // In an agent's worktree this file says where git finds its hooks and settings.
     ...(lstatSync(join(job.dir, '.git'), { throwIfNoEntry: false })?.isFile()
@@ -56,36 +52,20 @@ const readOnly = (path: string): string[] =>
     ? ['--symlink', readlinkSync(path), path]
     : ['--ro-bind-try', path, path];
 
-/** Tests write to /tmp by name, and toolchains are sometimes unpacked there. */
-function privateTemp({ repo, temp, env, argv }: Confinement): string[] {
-  const mentions = [repo.root, repo.commonDir, repo.stateDir, process.execPath, ...argv, ...Object.values(env)];
-  mentions.push(realPath(join(repo.root, 'node_modules')) ?? '');
-  const named = new Set([...mentions.join('\n').matchAll(/\/tmp\/([^/\n:"';]+)/g)].map(([, name = '']) => name));
-  const firstWords = new Set([...named].map((name) => name.split(' ')[0]));
-  const entries = readdirSync('/tmp', { withFileTypes: true });
-  const others = entries.filter((entry) => entry.isDirectory() && !SOCKETS_AND_SCRATCH.test(entry.name));
-  const visible = [
-    ...entries.filter(({ name }) => named.has(name) || firstWords.has(name)),
-    ...others.slice(0, MOST_UNNAMED_TEMP_FOLDERS),
-  ];
-  const paths = unique(visible.map(({ name }) => join('/tmp', name)));
-  // Links are made by mounting their targets, since the temp folder outlasts one start.
-  return ['--bind', temp, '/tmp', ...paths.flatMap((path) => ['--ro-bind-try', path, path])];
-}
-
 /** Tools may make their dotfiles, which are thrown away. What is there already cannot be changed. */
 const throwawayHome = (home: string): string[] => [
   ...['--tmpfs', home],
   ...readdirSync(home).flatMap((name) => readOnly(join(home, name))),
 ];
 
-function writableCache(cache: string, home: string | null, { repo }: Confinement): string[] {
-  const path = relative(homedir(), cache);
-  if (home && isWithin(homedir(), cache) && !existsSync(join(home, path.split('/')[0] ?? ''))) {
+function writableCache(cache: string, homes: string[], { repo }: Confinement): string[] {
+  const home = homes.find((folder) => isWithin(folder, cache));
+  const path = relative(home ?? '/', cache);
+  if (home && !existsSync(join(home, path.split('/')[0] ?? ''))) {
     // The user has never run this tool, so its folder is not made in their home.
     const standIn = join(dirname(repo.stateDir), 'caches', path);
     mkdirSync(standIn, { recursive: true });
-    return ['--bind', standIn, join(home, path)];
+    return ['--bind', standIn, join(realPath(home) ?? home, path)];
   }
   try {
     if (existsSync(dirname(cache))) mkdirSync(cache, { recursive: true });

@@ -1,4 +1,4 @@
-import { homedir } from 'node:os';
+import { homedir, userInfo } from 'node:os';
 import { isAbsolute, join } from 'node:path';
 import { unique } from '../../core/collections.ts';
 import type { Repository } from '../../git/repository.ts';
@@ -11,6 +11,8 @@ export interface Confinement {
   argv: string[];
   env: NodeJS.ProcessEnv;
   installs?: boolean;
+  /** An earlier start failed, so mount no more than is known to be needed. */
+  lean?: boolean;
 }
 
 export interface Confined {
@@ -19,8 +21,10 @@ export interface Confined {
 }
 
 const CACHES = `.npm .cache .yarn/berry .pnpm-store .local/share/pnpm/store .local/share/uv/python .bun/install/cache
-  .m2/repository .m2/wrapper .gradle go/pkg .cargo/registry .cargo/git .nuget/packages
+  go/pkg .cargo/registry .cargo/git .nuget/packages
   ${process.platform === 'darwin' ? 'Library/Caches Library/pnpm/store' : ''}`;
+
+const JAVA_CACHES = '.m2/repository .m2/wrapper .gradle';
 
 const CACHE_VARIABLES = `XDG_CACHE_HOME npm_config_cache NPM_CONFIG_CACHE YARN_CACHE_FOLDER PIP_CACHE_DIR UV_CACHE_DIR
   POETRY_CACHE_DIR GOCACHE GOMODCACHE GRADLE_USER_HOME COREPACK_HOME`;
@@ -35,9 +39,24 @@ const words = (text: string) => text.trim().split(/\s+/);
 const under = (folder: string | undefined, paths: string) =>
   folder ? words(paths).map((path) => join(folder, path)) : [];
 
-export function packageCaches(env: NodeJS.ProcessEnv): string[] {
+function accountHome(): string {
+  try {
+    return userInfo().homedir;
+  } catch {
+    // Containers run users that have no account.
+    return homedir();
+  }
+}
+
+/** Java goes by the account's home folder, whatever HOME says. */
+export const homesOf = ({ argv }: Confinement): string[] =>
+  unique([homedir(), ...(argv.some((word) => /\b(mvn|gradle)/.test(word)) ? [accountHome()] : [])]);
+
+export function packageCaches(job: Confinement): string[] {
+  const { env } = job;
   return unique([
     ...under(homedir(), CACHES),
+    ...homesOf(job).flatMap((home) => under(home, JAVA_CACHES)),
     ...words(CACHE_VARIABLES).flatMap((name) => env[name] ?? []),
     ...under(env.GOPATH, 'pkg'),
     ...under(env.CARGO_HOME, 'registry git'),
@@ -45,14 +64,18 @@ export function packageCaches(env: NodeJS.ProcessEnv): string[] {
 }
 
 /** Inside a cache, but run by the user's own builds. */
-export const startupScripts = (env: NodeJS.ProcessEnv): string[] =>
-  under(env.GRADLE_USER_HOME ?? join(homedir(), '.gradle'), 'init.d init.gradle init.gradle.kts gradle.properties');
+export const startupScripts = (job: Confinement): string[] =>
+  [job.env.GRADLE_USER_HOME, ...homesOf(job).map((home) => join(home, '.gradle'))].flatMap((folder) =>
+    under(folder, 'init.d init.gradle init.gradle.kts gradle.properties'),
+  );
 
 export function credentials({ repo }: Confinement): string[] {
   const { XDG_CONFIG_HOME, CLAUDE_CONFIG_DIR, CODEX_HOME, GH_CONFIG_DIR, SSH_AUTH_SOCK } = process.env;
   return unique([
-    ...under(homedir(), CREDENTIALS),
-    ...under(join(homedir(), '.config'), CREDENTIALS_IN_CONFIG),
+    ...[homedir(), accountHome()].flatMap((home) => [
+      ...under(home, CREDENTIALS),
+      ...under(join(home, '.config'), CREDENTIALS_IN_CONFIG),
+    ]),
     ...under(XDG_CONFIG_HOME, CREDENTIALS_IN_CONFIG),
     ...under(process.env.XDG_RUNTIME_DIR, 'bus keyring gnupg systemd'),
     ...under(repo.root, '.env .env.local'),

@@ -11,8 +11,8 @@ export function seatbelt(program: string, job: Confinement): Confined {
   const secrets = credentials(job).filter((path) => !path.startsWith(repo.commonDir));
   const profile = [
     '(version 1) (allow default) (deny file-write*)',
-    `(allow file-write* ${subpaths(['/dev', '/private/tmp', '/private/var/folders', ...packageCaches(env)])})`,
-    `(deny file-write* ${subpaths([repo.root, repo.commonDir, repo.stateDir, ...startupScripts(env)])})`,
+    `(allow file-write* ${subpaths(['/dev', '/private/tmp', '/private/var/folders', ...packageCaches(job)])})`,
+    `(deny file-write* ${subpaths([repo.root, repo.commonDir, repo.stateDir, ...startupScripts(job)])})`,
     `(allow file-write* ${subpaths([dir, temp])})`,
     `(deny file-read* file-write* ${subpaths(secrets)})`,
   ];
