@@ -1,12 +1,11 @@
 import { join } from 'node:path';
-import { programOf } from '../agents/programs.ts';
-import { type DetectedProject, detectProject, evidenceFor } from '../checks/detect/detect-project.ts';
+import { findMissingProgram } from '../agents/programs.ts';
+import { detectProject, evidenceFor } from '../checks/detect/detect-project.ts';
 import { CONFIG_FILE, type Config, parseConfig, policyOf } from '../core/config/config.ts';
 import type { EvidenceLevel } from '../core/config/policy.ts';
 import { SuretyError } from '../core/errors.ts';
 import { resolveCommit } from '../git/objects.ts';
 import { openRepository } from '../git/repository.ts';
-import { findProgram } from '../process/find-program.ts';
 import { readText, writeAtomically } from '../store/files.ts';
 import { configText } from './setup/config-text.ts';
 import type { Diagnosis } from './setup/diagnosis.ts';
@@ -77,12 +76,12 @@ export async function init(options: InitOptions = {}): Promise<InitResult> {
 }
 
 async function draft(root: string, ask: InitOptions['ask']): Promise<{ text: string; notes: string[] }> {
-  const installed: string[] = AGENTS.filter((agent) => findProgram(programOf(agent)));
+  const installed: string[] = AGENTS.filter((executor) => !findMissingProgram({ executor }, root));
   const chosen =
     installed.length > 1 && (await ask?.({ message: 'Which agent should do the work?', choices: installed }));
   const agent = installed.find((name) => name === chosen) ?? installed[0] ?? null;
 
-  const project: DetectedProject = detectProject(root);
+  const project = detectProject(root);
   const notes = [...project.advice];
   if (project.runners.length === 0) {
     const run = (await ask?.({ message: 'Which command runs the tests?' }))?.trim();

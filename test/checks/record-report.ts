@@ -37,6 +37,7 @@ for (const path of globSync(check.report ?? '', { cwd: checkout })) {
   const text = readFileSync(join(checkout, path), 'utf8')
     .replaceAll(checkout, '/checkout')
     .replaceAll(modules || '/checkout/node_modules', '/checkout/node_modules')
+    .replace(/(\.\.\/)+[\w-]+\/node_modules/g, 'node_modules')
     .replaceAll(`hostname="${hostname()}"`, 'hostname="localhost"')
     .replace(/<properties>.*?<\/properties>/gs, '<properties/>');
   writeFileSync(join(target, basename(path).replace(/^junit/, 'report')), text);

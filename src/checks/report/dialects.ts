@@ -4,17 +4,19 @@ import type { RawCase } from './junit.ts';
 import type { Locate } from './locate.ts';
 
 const SCRIPT = /\.[cm]?[jt]sx?$/;
+const JEST_LOAD_FAILURE = 'Test suite failed to run';
 const JVM_EXTENSIONS = ['java', 'kt', 'groovy', 'scala'];
 
 /** What a runner's habits change about a test case. Null when the case is not this runner's. */
 type Dialect = (raw: RawCase, locate: Locate) => Partial<TestResult> | null;
 
-const jest: Dialect = ({ producer, name, suites, file }, locate) => {
+/** Its `<testsuite>` is a whole file under the name of the first `describe`, so it says nothing about a test. */
+const jest: Dialect = ({ producer, name, className, suites, file }, locate) => {
   if (producer !== 'jest tests') return null;
-  // The name already starts with those of its suites, unless a template says otherwise.
-  const isNews = (suite: string) => suite !== 'undefined' && !name.startsWith(suite) && !SCRIPT.test(suite);
-  const path = file ?? suites.find((suite) => SCRIPT.test(suite));
-  return { name: name.trim(), suites: suites.filter(isNews), file: path ? locate(path) : null };
+  // By default the name starts with those of its suites. A template may move them to the class.
+  const holdsSuites = !name.startsWith(className) && !SCRIPT.test(className) && className !== JEST_LOAD_FAILURE;
+  const path = file ?? [className, ...suites].find((text) => SCRIPT.test(text));
+  return { name: name.trim(), suites: holdsSuites ? [className] : [], file: path ? locate(path) : null };
 };
 
 const vitest: Dialect = ({ producer, name, className, suites: [suite = ''], file }, locate) => {
@@ -93,7 +95,7 @@ const firstFile = (paths: string[], locate: Locate) => paths.map(locate).find(Bo
 export function toTestResults(cases: RawCase[], locate: Locate): TestResult[] {
   // Elsewhere two tests may well have one name.
   const hasUniqueName = (raw: RawCase) =>
-    isGo(raw) || raw.suites[0] === 'pytest' || raw.className === 'Test suite failed to run';
+    isGo(raw) || raw.suites[0] === 'pytest' || raw.className === JEST_LOAD_FAILURE;
   const attempts = groupBy(cases, (raw) =>
     hasUniqueName(raw) ? [raw.suites, raw.className, raw.name].join('\0') : raw,
   );

@@ -27,8 +27,10 @@ export function bubblewrap(program: string, job: Confinement): Confined {
     ...ISOLATION,
     ...privateTemp(job),
     ...homes.flatMap((home) => throwawayHome(realPath(home) ?? home)),
-    ...packageCaches(job).flatMap((cache) => writableCache(cache, homes, job)),
-    ...[job.repo.root, job.repo.stateDir, ...startupScripts(job)].flatMap((path) => mount('--ro-bind', path)),
+    ...packageCaches(job.env, homes).flatMap((cache) => writableCache(cache, homes, job)),
+    ...[job.repo.root, job.repo.stateDir, ...startupScripts(job.env, homes)].flatMap((path) =>
+      mount('--ro-bind', path),
+    ),
     ...mount('--bind', job.dir),
     // In an agent's worktree this file says where git finds its hooks and settings.
     ...(lstatSync(join(job.dir, '.git'), { throwIfNoEntry: false })?.isFile()

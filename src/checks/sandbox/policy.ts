@@ -52,11 +52,10 @@ function accountHome(): string {
 export const homesOf = ({ argv }: Confinement): string[] =>
   unique([homedir(), ...(argv.some((word) => /\b(mvn|gradle)/.test(word)) ? [accountHome()] : [])]);
 
-export function packageCaches(job: Confinement): string[] {
-  const { env } = job;
+export function packageCaches(env: NodeJS.ProcessEnv, homes = [homedir()]): string[] {
   return unique([
     ...under(homedir(), CACHES),
-    ...homesOf(job).flatMap((home) => under(home, JAVA_CACHES)),
+    ...homes.flatMap((home) => under(home, JAVA_CACHES)),
     ...words(CACHE_VARIABLES).flatMap((name) => env[name] ?? []),
     ...under(env.GOPATH, 'pkg'),
     ...under(env.CARGO_HOME, 'registry git'),
@@ -64,8 +63,8 @@ export function packageCaches(job: Confinement): string[] {
 }
 
 /** Inside a cache, but run by the user's own builds. */
-export const startupScripts = (job: Confinement): string[] =>
-  [job.env.GRADLE_USER_HOME, ...homesOf(job).map((home) => join(home, '.gradle'))].flatMap((folder) =>
+export const startupScripts = (env: NodeJS.ProcessEnv, homes = [homedir()]): string[] =>
+  [env.GRADLE_USER_HOME, ...homes.map((home) => join(home, '.gradle'))].flatMap((folder) =>
     under(folder, 'init.d init.gradle init.gradle.kts gradle.properties'),
   );
 

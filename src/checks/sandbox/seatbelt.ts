@@ -1,5 +1,5 @@
 import { realPath } from '../paths.ts';
-import { type Confined, type Confinement, credentials, packageCaches, startupScripts } from './policy.ts';
+import { type Confined, type Confinement, credentials, homesOf, packageCaches, startupScripts } from './policy.ts';
 
 const subpaths = (paths: string[]) =>
   paths.map((path) => `(subpath ${JSON.stringify(realPath(path) ?? path)})`).join(' ');
@@ -11,8 +11,8 @@ export function seatbelt(program: string, job: Confinement): Confined {
   const secrets = credentials(job).filter((path) => !path.startsWith(repo.commonDir));
   const profile = [
     '(version 1) (allow default) (deny file-write*)',
-    `(allow file-write* ${subpaths(['/dev', '/private/tmp', '/private/var/folders', ...packageCaches(job)])})`,
-    `(deny file-write* ${subpaths([repo.root, repo.commonDir, repo.stateDir, ...startupScripts(job)])})`,
+    `(allow file-write* ${subpaths(['/dev', '/private/tmp', '/private/var/folders', ...packageCaches(env, homesOf(job))])})`,
+    `(deny file-write* ${subpaths([repo.root, repo.commonDir, repo.stateDir, ...startupScripts(env, homesOf(job))])})`,
     `(allow file-write* ${subpaths([dir, temp])})`,
     `(deny file-read* file-write* ${subpaths(secrets)})`,
   ];
