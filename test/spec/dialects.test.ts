@@ -21,6 +21,9 @@ describe('requirements with ids', () => {
     ['### FR-001: Totals\n\nAdd the lines.', 'FR-001: Totals'],
     ['### FR-001\n\nAdd the lines.', 'FR-001: Add the lines.'],
     ['| ID | Priority | Requirement |\n|-|-|-|\n| FR-001 | High | Carts total. |', 'FR-001: Carts total.'],
+    ['- **[FR-001]** carts total.', 'FR-001: carts total.'],
+    ['- <a id="fr-001"></a>**FR-001**: Carts total.', 'FR-001: Carts total.'],
+    ['- **fr-1 totals.** add the lines.', 'FR-1: totals. add the lines.'],
     ['- **SHA-256** names each cart.', 'SHA-256 names each cart.'],
   ])('reads %j', (body, expected) => {
     expect(summaryOf(`# Shop\n\n## Requirements *(mandatory)*\n\n${body}\n`)).toEqual([expected]);
@@ -124,6 +127,7 @@ describe('Kiro', () => {
     [['2.1 WHEN a THEN b', '2.2 WHEN c', 'THEN d']],
     [['2.1. WHEN a THEN b', '', '2.2. WHEN c THEN d']],
     [['- **2.1** WHEN a THEN b', '- **2.2** WHEN c THEN d']],
+    [['WHEN a THEN b', 'WHEN c THEN d']],
     [['- WHEN a', '- THEN b', '- WHEN c', '- THEN d']],
   ])('reads criteria written as %j', (criteria) => {
     expect(summaryOf(requirement('Requirement 2', '#### Acceptance Criteria', ...criteria))).toEqual([

@@ -40,6 +40,7 @@ const REFORMATS: ((spec: string) => string)[] = [
   (spec) => spec.replace(/^- /gm, '* '),
   (spec) => spec.replaceAll('[ ]', '[x]'),
   (spec) => spec.replaceAll(' keep ', '\n   keep '),
+  (spec) => spec.replace('Story:** ', 'Story:**\n'),
   (spec) => spec.replaceAll(' keep ', ' *keep*\u00a0'),
   (spec) => spec.replaceAll('\n', '  \n\n'),
   (spec) => `---\ntitle: Requirements\ntags:\n- must\n---\n${spec}`,

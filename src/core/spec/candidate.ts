@@ -46,7 +46,12 @@ export function fromBlock(block: Block, section: Section, rule: Rule): Candidate
 }
 
 export function fromSection(section: Section, rule: Rule, parts = withSubsections(section)): Candidate {
-  const notes = parts.flatMap((part) => [...(part === section ? [] : [`${part.title}:`]), ...notesOf(part.blocks)]);
+  const notes = parts.flatMap((part) => {
+    const [first = '', ...rest] = notesOf(part.blocks);
+    // A label and its text are one note, whether or not they were written on one line.
+    if (part !== section && part.blocks[0]?.type === 'paragraph') return [`${part.title}: ${first}`, ...rest];
+    return [part === section ? '' : `${part.title}:`, first, ...rest].filter(Boolean);
+  });
   return {
     rule,
     title: headingWords(section.title),
@@ -88,14 +93,14 @@ function scopeOf(section: Section): string[] {
   return scope;
 }
 
-const NOTHING = /^[^\p{L}\p{N}]*$|^[(（]?(none|n\/a|なし|无|無)([.。)）]*$|[.:]? [-–—(])/iu;
+const NOTHING = /^[(（]?(none|n\/a|なし|无|無)([.。)）]*$|[.:]? [-–—(])/i;
 const WITHDRAWN =
   /^[([]?(removed|withdrawn|deleted|dropped|reserved|superseded|merged into \S+)( by .*| ?[)\]].*|[.:]?$| [-–—] .*)/i;
 const STRUCK_START = /^[*_]*(?:[\w.-]{2,20}[*_:： ]{1,6})?(~~|<del>|<s>)/;
 
 /** Not struck out, withdrawn or empty. Replacing the first few words of a requirement does not withdraw it. */
 export function isStated({ title, blocks, line, isSection }: Candidate): boolean {
-  if (NOTHING.test(title) || WITHDRAWN.test(title)) return false;
+  if (!/[\p{L}\p{N}]/u.test(title) || NOTHING.test(title) || WITHDRAWN.test(title)) return false;
   const source = isSection ? '' : (blocks.find((block) => block.line === line)?.source ?? '');
   if (!STRUCK_START.test(source)) return true;
   const struck = /(?:~~|<del>|<s>)(.*?)(?:~~|<\/)/s.exec(source)?.[1] ?? '';

@@ -17,6 +17,9 @@ import { isHeading, readOutline, type Section, trailOf, withSubsections } from '
 /** The most specific first: each reads what those before it left. */
 const DIALECTS = [openSpec, kiro, specKit, criteria, design];
 
+/** A section's title is repeated for each of its obligations, so a very long one is cut. */
+const MAX_TITLE = 300;
+
 export interface Extraction {
   mode: 'inventory' | 'structure' | 'prose';
   obligations: Obligation[];
@@ -77,11 +80,17 @@ function obligationOf(candidate: Candidate, path: string, allocate: ReturnType<t
   const body = [...notes, ...scenarios.map((scenario) => `${scenario.title}\n${scenario.text}`)];
   const heading = trailOf(section).findLast(isHeading);
   return {
-    obligation_id: allocate({ category: rule.category, kind, scope, title, body }),
+    obligation_id: allocate({
+      category: rule.category,
+      kind,
+      scope: scope.map((words) => words.slice(0, MAX_TITLE)),
+      title,
+      body,
+    }),
     source_id: candidate.sourceId,
     title,
     category: rule.category,
-    source_ref: heading ? `§${heading.title}` : path,
+    source_ref: heading ? `§${heading.title.slice(0, MAX_TITLE)}` : path,
     ...(notes.length > 0 && { notes: notes.join('\n') }),
     ...(scenarios.length > 0 && { scenarios }),
     ...(kind && { kind }),

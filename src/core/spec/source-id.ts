@@ -7,14 +7,13 @@ export interface LeadingId {
   rest: string;
   /** Set off by a colon, a dash or bold type, where a mention runs on as a sentence. */
   isDefinition: boolean;
-  /** One of several ids, as in "FR-001 and FR-002 …", or a possessive. */
-  isReference: boolean;
 }
 
 const REQUIREMENT_PREFIXES = 'N?FR|N?FREQ|REQ|SC|AC|BR|TR|RN?F|RQ|CA|DOD';
+const REQUIREMENT_PREFIX = new RegExp(`^(${REQUIREMENT_PREFIXES})$`);
 const HYPHENATED = '(\\p{L}{1,10})(?:[-_][a-z][a-z\\d]{0,15}){0,3}[-_‑][a-z]{0,4}';
 const ID = new RegExp(
-  `^(?:\\p{Extended_Pictographic}\\ufe0f? ?)?([*_\`[(【]*)((?:${HYPHENATED}|(${REQUIREMENT_PREFIXES}|US|R)[ .]?#?)\\d{1,5}(?:[.-]\\d{1,4})*(?:[.-]?[a-z]\\d?|-[a-z]{2,12})?)(?![a-z\\d])([*_\`\\])】]*)`,
+  `^(?:\\p{Extended_Pictographic}\\ufe0f? ?)?([*_\`[(【]*)((?:${HYPHENATED}|(${REQUIREMENT_PREFIXES}|US|R)[ .]?#?)\\d{1,8}(?:[.-]\\d{1,4})*(?:[.-]?[a-z]\\d?|-[a-z]{2,12})?)(?![a-z\\d])([*_\`\\])】]*)`,
   'iu',
 );
 const SEPARATOR = /^ ?(?:([([（][^)\]）]{1,80}[)\]）])[*_]* ?)?(?:[:：]|[.)|](?= |\*|$)|[-–—·]+(?= )|—)/;
@@ -24,14 +23,14 @@ const STANDARD =
 const OTHER_KIND =
   /^(US|HU|UC|T|TASK|O?Q|A|AS|ASM|D|DD|DEC|ADR|E|EC|EDGE|CHK|TC|NG|OOS|OS|RISK|DEP|GH|PR|ISSUE|BUG|ALT)$/;
 
-export const isRequirementPrefix = (prefix: string): boolean => new RegExp(`^(${REQUIREMENT_PREFIXES})$`).test(prefix);
+export const isRequirementPrefix = (prefix: string): boolean => REQUIREMENT_PREFIX.test(prefix);
 
 /** Stories, tasks, questions, decisions, risks and the like are numbered too. */
 export const isOtherPrefix = (prefix: string): boolean => OTHER_KIND.test(prefix);
 
 /** The id that opens a text, plain or Markdown: `FR-002a`, `**UI-1 Title.**`, `[AC3]`. */
 export function leadingId(text: string): LeadingId | null {
-  const match = ID.exec(text);
+  const match = /\d/.test(text.slice(0, 80)) && ID.exec(text);
   if (!match) return null;
   const [whole, opening = '', written = '', hyphenated, bare] = match;
   const prefix = (hyphenated ?? bare ?? '').toUpperCase();
@@ -41,13 +40,13 @@ export function leadingId(text: string): LeadingId | null {
   const isFamiliar = isRequirementPrefix(prefix);
   // "retry-3" or "`node-20`" is a word, unless it is set off as ids are.
   if (!isFamiliar && !(separator && /\d\d/.test(written)) && !written.startsWith(prefix)) return null;
-  const isSetOff = separator !== null || (/[*_[【]/.test(opening) && !/^ \p{Ll}/u.test(after));
+  const runsOn = written.startsWith(prefix) && /^ [a-z]/.test(after);
+  const isSetOff = separator !== null || (/[*_[【]/.test(opening) && !runsOn);
   const isReference = RANGE_OR_LIST.test(after) && !/^ [-–—] \d/.test(after);
   return {
     id: prefix + written.slice(prefix.length).replace(/[‑ ]/g, '-'),
     prefix,
-    rest: `${separator?.[1] ?? ''} ${after.slice(separator?.[0].length).trim()}`.trim(),
-    isReference,
+    rest: `${separator?.[1] ?? ''} ${after.slice(separator?.[0].length).trim().replace(/^, /, '')}`.trim(),
     isDefinition: !isReference && (isSetOff || (after === '' && isFamiliar)),
   };
 }
@@ -61,7 +60,7 @@ export interface NumberedTitle {
 }
 
 const NUMBERED_TITLE =
-  /^[^\p{L}\p{N}`]*(\p{L}[\p{L}\p{M}]*(?:[ -]\p{L}[\p{L}\p{M}]*){0,2}?)?? ?#?(\d{1,4}(?:[.-]\d{1,3})*[a-z]?|(?<= )[A-Z](?=:|$))(?![a-z\d])(?: ?[.:)、–—-]+ ?| |$|(?=\P{ASCII}))(.*)$/iu;
+  /^[^\p{L}\p{N}`]*(\p{L}[\p{L}\p{M}]*(?:[ -]\p{L}[\p{L}\p{M}]*){0,2}?)?? ?#?(\d{1,4}(?:[.-]\d{1,3})*[a-zA-Z]?|(?<= )[a-zA-Z](?=:|$))(?![a-zA-Z\d])(?: ?[.:)、–—-]+ ?| |$|(?=\P{ASCII}))(.*)$/u;
 
 /** `Requirement 2: Search`, `要件1`, `Phase 3 - Tests`, `1a. Parser` */
 export function numberedTitle(title: string): NumberedTitle | null {

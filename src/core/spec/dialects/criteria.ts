@@ -52,7 +52,7 @@ function statements(blocks: Block[], section: Section, rule: Rule): Candidate[] 
     return [...readList(plain, section, rule), ...underItemLabels(labelled, section), ...rows];
   }
   if (section.children.some(({ role }) => role === section.role)) return [];
-  const paragraphs = blocks.filter(({ type, source }) => type === 'paragraph' && !/[:：]\W*$/.test(source));
+  const paragraphs = blocks.filter(({ type, source }) => type === 'paragraph' && !/[:：][*_]{0,3}$/.test(source));
   const isOnlyText = isCriteria(section.role) && section.roleFrom === section && paragraphs.length === blocks.length;
   const sentences = paragraphs.filter(({ source }) => isOnlyText || isScenarioStep(source) || isNormative(source));
   return readList(sentences, section, { ...rule, confidence: 'medium' });

@@ -20,7 +20,8 @@ const ARCHITECTURE = /^(?:\S+ ){0,2}(?:architecture|design|solution)$/i;
 const NAMES_CODE = /`|\w\/\w|\w\.[a-z]{1,4}\b|\b(?:service|manager|handler|module|engine|client|store|api)\b/i;
 const PLAN =
   /^(?:(?:detailed|proposed|recommended|required|technical|code) )?(?:(?:implementation|migration|execution|development)(?: (?:plan|steps|tasks|phases|order|approach|details|path|strategy|checklist))?|steps|tasks|plan|changes(?: required)?|work breakdown)$|^(?:实施|实现|実装)(?:步骤|计划|手順|計画)$/i;
-const NARRATIVE = /\b(?:flows?|journey|walkthrough|how it works|lifecycle|to reproduce)$/i;
+const NARRATIVE =
+  /\b(?:flows?|journey|walkthrough|how it works|lifecycle|to reproduce|test(?:ing)? (?:plan|strategy))$/i;
 const VERIFICATION = /^(?:final )?verification(?: (?:steps|plan|checklist))?$/i;
 
 /** Headings that name an endpoint or a component, the steps of a plan, and how the plan says to verify it. */

@@ -81,7 +81,7 @@ function numbered(criteria: Candidate[], requirement: Section, number: string): 
     .find(({ type }) => type === 'paragraph');
   // The number may change, so a requirement without a name is told from the others by its story.
   const name = leadingId(requirement.title)?.rest ?? numberedTitle(requirement.title)?.rest ?? '';
-  const scope = [headingWords(name) || plainText(story?.source ?? '')];
+  const scope = [headingWords(name) || plainText(story?.source ?? '').replace(/^[^:：]{0,30}[:：]/, '')];
   let position = 0;
   return criteria.map((criterion) => {
     // Markdown lets every item be numbered 1.

@@ -24,11 +24,7 @@ export const specKit: Dialect = (sections, earlier) => {
   const isRequirement = (entry: Entry): boolean => {
     const { id, section, block } = entry;
     const isFamiliar = isRequirementPrefix(id.prefix);
-    if (id.isReference) return false;
-    if (isListed(entry)) {
-      const readsAsOne = isNormative(id.rest) || (isFamiliar && !/^\p{Ll}/u.test(id.rest));
-      return id.isDefinition || block?.type === 'row' || readsAsOne;
-    }
+    if (isListed(entry)) return isFamiliar || id.isDefinition || block?.type === 'row' || isNormative(id.rest);
     if (!id.isDefinition || isOtherPrefix(id.prefix)) return false;
     if (section.role === 'background')
       return isFamiliar && (isNormative(id.rest) || section.parent?.role === 'requirements');

@@ -116,7 +116,7 @@ function itemsOf(nodes: Node[], firstLine: number): Block[] {
     return {
       type: 'item',
       line: firstLine + (token.map?.[0] ?? 0),
-      source: withoutTick(lead?.source ?? ''),
+      source: withoutTick(lead?.source ?? '').replace(/^<a [^<>]*><\/a> ?/, ''),
       children: blocks,
       number: token.info || undefined,
       hasCheckbox: /^\[[ xX]\]/.test(lead?.source ?? ''),

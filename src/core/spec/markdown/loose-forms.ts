@@ -6,6 +6,7 @@ const BOLD_LINE =
 const FIELD = /^(\*\*|__)[^*_]{1,60}(?:[:：]\1|\1 ?[:：])/;
 const GLYPH = /^(?:[✅✔✓☑☐☒□■❌⬜🔲•◦▪●○‣・·–]\ufe0f? ?|\[[ xX]\] )/u;
 const NUMBER = /^(?:[(（]?(\d{1,3})(?:\\?[.)] |[、．）]|\.(?=\p{L}))|[(]?[a-z][.)] |[①-⑳]) ?/u;
+const EARS_OPENING = /^(WHEN|IF|WHILE|WHERE|GIVEN|THE) /;
 const DOTTED_NUMBER = /^(?:\*\*)?((\d{1,3})(?:\.\d{1,3})+[a-z]?)[.:：)]?(?:\*\*[.:：]?)? /;
 
 /** A line that serves as a heading without being one: `**Success criteria**:` or `Out of scope:`. */
@@ -29,6 +30,7 @@ export function startsLooseItem(line: string, firstLine: string): boolean {
   if (GLYPH.test(line)) return !line.startsWith('–') || firstLine.startsWith('–');
   if (leadingId(line)?.isDefinition) return /^[^:：]{0,60}[:：]/.test(line) || leadingId(firstLine) !== null;
   if (isField(line)) return isField(firstLine) || roleOf(FIELD.exec(line)?.[0] ?? '') !== null;
+  if (EARS_OPENING.test(line)) return EARS_OPENING.test(firstLine) && /\b(THEN|SHALL)\b/.test(line);
   const group = DOTTED_NUMBER.exec(line)?.[2];
   if (group) return group === DOTTED_NUMBER.exec(firstLine)?.[2];
   return NUMBER.test(line) && NUMBER.test(firstLine);
