@@ -1,10 +1,11 @@
 import { existsSync, mkdirSync, realpathSync } from 'node:fs';
-import { join, resolve } from 'node:path';
+import { join } from 'node:path';
 import { unique } from '../core/collections.ts';
 import type { Config } from '../core/config/config.ts';
 import { SuretyError } from '../core/errors.ts';
 import { sha256 } from '../core/hash.ts';
 import type { Repository } from '../git/repository.ts';
+import { gitDirOf } from '../git/worktree.ts';
 import { readText, writeJson } from '../store/files.ts';
 import { borrowDependencies } from './checkout/borrow.ts';
 import { borrowsDependencies, filesToCopy, secretsIn } from './checkout/copy.ts';
@@ -35,10 +36,7 @@ export async function prepareWorkspace(
   watch: Watch = {},
 ): Promise<string[]> {
   const dir = realpathSync(worktree);
-  // The record lives and dies with the worktree's own git folder, so a new worktree at the same path starts afresh.
-  const gitDir = /^gitdir: (.+)/.exec(readText(join(dir, '.git')) ?? '')?.[1] ?? '.git';
-  const file = resolve(dir, gitDir, 'surety-workspace.json');
-  const record: WorkspaceRecord = JSON.parse(readText(file) ?? 'null') ?? { created: [], submodules: {} };
+  const { file, record } = readRecord(dir);
   const stored = JSON.stringify(record);
   const slot = slotAt(join(repo.stateDir, 'workspaces', sha256(dir).slice(0, 12)));
   const listing = await listTree(dir, 'HEAD');
@@ -91,4 +89,13 @@ export async function prepareWorkspace(
   }
   if (JSON.stringify(record) !== stored) writeJson(file, record);
   return record.created.filter((path) => !listing.has(path));
+}
+
+/** The untracked paths that preparing has created in a worktree. */
+export const preparedPaths = (worktree: string): string[] => readRecord(worktree).record.created;
+
+/** The record lives and dies with the worktree's own git folder, so a new worktree at the same path starts afresh. */
+function readRecord(dir: string): { file: string; record: WorkspaceRecord } {
+  const file = join(gitDirOf(dir) ?? join(dir, '.git'), 'surety-workspace.json');
+  return { file, record: JSON.parse(readText(file) ?? 'null') ?? { created: [], submodules: {} } };
 }

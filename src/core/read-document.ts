@@ -9,14 +9,25 @@ export interface DocumentSource {
   path: string;
   text: string;
   errorCode: string;
+  /** A fault in it is a refusal under policy, not bad input. */
+  blocked?: boolean;
 }
 
 type Issue = z.core.$ZodIssue;
 
 /** Reads a YAML document that a person wrote. Each fault is reported with its line. */
-export function readYaml<Schema extends z.ZodType>(schema: Schema, source: DocumentSource): z.output<Schema> {
+export function readYaml<Schema extends z.ZodType>(
+  schema: Schema,
+  source: DocumentSource,
+  { scalarsAreText = false } = {},
+): z.output<Schema> {
   const lineCounter = new LineCounter();
-  const document = parseDocument(source.text, { lineCounter, prettyErrors: false, merge: true });
+  const document = parseDocument(source.text, {
+    lineCounter,
+    prettyErrors: false,
+    merge: true,
+    schema: scalarsAreText ? 'failsafe' : 'core',
+  });
   const lineAt = (offset: number) => lineCounter.linePos(offset).line;
   const [syntax] = document.errors;
   if (syntax) throw invalid(source, [{ message: syntax.message, line: lineAt(syntax.pos[0]) }]);
@@ -30,13 +41,23 @@ export function readYaml<Schema extends z.ZodType>(schema: Schema, source: Docum
     return isNode(node) && node.range ? lineAt(node.range[0]) : lineOf(keys.slice(0, -1));
   };
   // A key with nothing under it, as when its lines are commented out, means the same as no key.
-  const value = attempt(source, () => document.toJS({ reviver: (_, item) => item ?? undefined }));
+  const value = attempt(source, () =>
+    document.toJS({ reviver: (_, item) => (item === null || (scalarsAreText && item === '') ? undefined : item) }),
+  );
   return validate(schema, value ?? {}, source, lineOf);
 }
 
 export function readJson<Schema extends z.ZodType>(schema: Schema, source: DocumentSource): z.output<Schema> {
-  const value = attempt(source, () => JSON.parse(source.text));
-  return validate(schema, value, source);
+  return validate(
+    schema,
+    attempt(source, () => JSON.parse(source.text)),
+    source,
+  );
+}
+
+/** Reads `null` as an absent key, since programs write either. */
+export function parseJson(source: DocumentSource): unknown {
+  return attempt(source, () => JSON.parse(source.text, (_, item) => item ?? undefined));
 }
 
 export function validate<Schema extends z.ZodType>(
@@ -91,8 +112,13 @@ function attempt(source: DocumentSource, parse: () => unknown): unknown {
 }
 
 function invalid(source: Omit<DocumentSource, 'text'>, faults: { message: string; line?: number }[]): SuretyError {
-  const { path, errorCode: code } = source;
+  const { path, errorCode: code, blocked } = source;
   const findings = faults.map((fault): Finding => ({ code, severity: 'blocking', path, ...fault }));
   const lines = faults.slice(0, 10).map(({ message, line }) => `${line ? `${path}:${line}` : path}: ${message}`);
-  return new SuretyError(code, lines.join('\n'), { findings, next: `Correct ${path} and run the command again.` });
+  return new SuretyError(code, lines.join('\n'), {
+    findings,
+    blocked,
+    retryable: blocked,
+    next: `Correct ${path} and run the command again.`,
+  });
 }

@@ -15,3 +15,16 @@ export function abridge(text: string, length: number): string {
 }
 
 export const shortSha = (sha: string): string => sha.slice(0, 7);
+
+/** The text as one word of a shell command that a person can paste. */
+export const shellWord = (text: string): string =>
+  /^[\p{L}\p{N}_./:@=-]+$/u.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`;
+
+/** "850ms", "42s", "3m 05s", "1h 20m" */
+export function duration(ms: number): string {
+  const seconds = Math.floor(ms / 1000);
+  const twoDigits = (amount: number) => String(amount % 60).padStart(2, '0');
+  if (seconds < 60) return seconds < 1 ? `${Math.round(ms)}ms` : `${seconds}s`;
+  const minutes = Math.floor(seconds / 60);
+  return minutes < 60 ? `${minutes}m ${twoDigits(seconds)}s` : `${Math.floor(minutes / 60)}h ${twoDigits(minutes)}m`;
+}

@@ -56,7 +56,7 @@ export async function init(options: InitOptions = {}): Promise<InitResult> {
   const kept = options.force ? null : readText(path);
   const { text, notes } =
     kept === null
-      ? await draft(repo.root, options.ask)
+      ? await draftConfig(repo.root, options.ask)
       : { text: kept, notes: [`${CONFIG_FILE} is already there, and was kept. \`surety init --force\` replaces it.`] };
   const config = parseConfig(text);
   if (kept === null) writeAtomically(path, text);
@@ -75,7 +75,7 @@ export async function init(options: InitOptions = {}): Promise<InitResult> {
   };
 }
 
-async function draft(root: string, ask: InitOptions['ask']): Promise<{ text: string; notes: string[] }> {
+export async function draftConfig(root: string, ask?: InitOptions['ask']): Promise<{ text: string; notes: string[] }> {
   const installed: string[] = AGENTS.filter((executor) => !findMissingProgram({ executor }, root));
   const chosen =
     installed.length > 1 && (await ask?.({ message: 'Which agent should do the work?', choices: installed }));

@@ -25,5 +25,20 @@ export function writeAtomically(file: string, text: string): void {
   }
 }
 
+/** Leaves a file that already has this text alone, so that its time says when it last changed. */
+export function writeIfChanged(file: string, text: string): void {
+  if (readText(file) !== text) writeAtomically(file, text);
+}
+
 export const writeJson = (file: string, value: unknown): void =>
-  writeAtomically(file, `${JSON.stringify(value, null, 2)}\n`);
+  writeIfChanged(file, `${JSON.stringify(value, null, 2)}\n`);
+
+/** JSON that Surety wrote and can write again, so a damaged file counts as a missing one. */
+export function readRecord<Value>(file: string): Value | null {
+  try {
+    return JSON.parse(readText(file) ?? 'null');
+  } catch (error) {
+    if (error instanceof SyntaxError) return null;
+    throw error;
+  }
+}

@@ -1,0 +1,31 @@
+import { shellWord } from '../../core/words.ts';
+import { page } from '../../report/text/layout.ts';
+import type { SignedOff } from '../../runtime/operations/sign-off.ts';
+import { command, type Json } from '../command.ts';
+import { printAnswer } from '../output.ts';
+
+function signedText({ feature_id, path, signed, resumable }: SignedOff): string {
+  return page(
+    signed.length > 0
+      ? `Signed in ${path}. Commit it, so that CI and other machines see it.`
+      : 'Nothing awaits a sign-off.',
+    signed.map((line) => `  ✓ ${line}`),
+    `Next: surety ${resumable ? 'resume' : 'audit'} ${shellWord(feature_id)}`,
+  );
+}
+
+export const waiveCommand = command('waive', 'let obligations or findings go, as a person')
+  .argument('<id>', 'a feature, or its spec')
+  .argument('<targets...>', 'obligations, ranges such as FR-004..FR-007, or findings')
+  .requiredOption('--reason <text>', 'why')
+  .action(async (feature: string, targets: string[], { json, reason }: Json & { reason: string }) => {
+    const { waive } = await import('../../runtime/operations/sign-off.ts');
+    printAnswer(await waive({ feature, targets, reason }), json, signedText);
+  });
+
+export const confirmCommand = command('confirm', 'agree, as a person, to the kinds and deferrals that a plan proposes')
+  .argument('<id>', 'a feature, or its spec')
+  .action(async (feature: string, { json }: Json) => {
+    const { confirm } = await import('../../runtime/operations/sign-off.ts');
+    printAnswer(await confirm({ feature }), json, signedText);
+  });

@@ -1,0 +1,1 @@
+export const branchOf = (featureId: string): string => `surety/${featureId}`;

@@ -1,0 +1,72 @@
+import type { Event } from './events.ts';
+import type { FeatureState, Upstream } from './state.ts';
+import type { TurnKind } from './steps.ts';
+import type { Outcome } from './summary.ts';
+
+/** What one feature needs to know about another. */
+export interface Peer {
+  feature_id: string;
+  /** `interrupted` when nothing drives it any more. */
+  outcome: Outcome;
+  head_sha: string;
+  /** Its plan's claims, once it has had its turn to build. */
+  claims: readonly string[];
+}
+
+export type Turn = { go: Upstream[] } | { waitFor: string } | { neverReady: string };
+
+export const heldClaims = (state: FeatureState): string[] =>
+  state.turns.includes('overlap') && state.phase !== 'merged' ? (state.plan?.claims ?? []) : [];
+
+const isUnderWay = ({ outcome }: Peer) => outcome === 'queued' || outcome === 'running' || outcome === 'paused';
+
+/**
+ * The scheduler's rule. A feature waits for those that it depends on, and for those that took their turn before it on
+ * a file or contract that it needs. It is then built on top of them. An overlap with one that failed holds nobody up.
+ * Whoever grants a turn must record it before judging the next.
+ */
+export function turnOf(
+  kind: TurnKind,
+  self: { feature_id: string; depends_on: readonly string[]; claims: readonly string[] },
+  peers: readonly Peer[],
+): Turn {
+  const claims = new Set(self.claims);
+  const earlier = peers.filter(({ feature_id, claims: held }) => {
+    if (feature_id === self.feature_id) return false;
+    return kind === 'dependencies' ? self.depends_on.includes(feature_id) : held.some((claim) => claims.has(claim));
+  });
+  const busy = earlier.find(isUnderWay);
+  if (busy) return { waitFor: busy.feature_id };
+  const stuck = earlier.find(({ outcome }) => outcome !== 'ready' && outcome !== 'merged');
+  if (stuck && kind === 'dependencies') return { neverReady: stuck.feature_id };
+  return {
+    go: earlier.flatMap(({ feature_id, head_sha, outcome }) => (outcome === 'ready' ? { feature_id, head_sha } : [])),
+  };
+}
+
+/** What to record for a turn; null while the feature has to wait. */
+export function turnEvent(kind: TurnKind, turn: Turn): Event | null {
+  if ('waitFor' in turn) return null;
+  if ('go' in turn) return { type: 'turn_granted', for: kind, onto: turn.go };
+  return { type: 'step_failed', halt: { reason: 'dependency_not_ready', note: `It depends on ${turn.neverReady}.` } };
+}
+
+/** A ring in `depends_on`, as the ids along it, or null. */
+export function findDependencyCycle(dependencies: ReadonlyMap<string, readonly string[]>): string[] | null {
+  const cleared = new Set<string>();
+  function visit(id: string, path: string[]): string[] | null {
+    if (path.includes(id)) return [...path.slice(path.indexOf(id)), id];
+    if (cleared.has(id)) return null;
+    cleared.add(id);
+    for (const next of dependencies.get(id) ?? []) {
+      const cycle = visit(next, [...path, id]);
+      if (cycle) return cycle;
+    }
+    return null;
+  }
+  for (const id of dependencies.keys()) {
+    const cycle = visit(id, []);
+    if (cycle) return cycle;
+  }
+  return null;
+}

@@ -1,0 +1,41 @@
+import type { FeatureSummary } from '../../core/cycle/feature-report.ts';
+import { countsLine } from '../counts.ts';
+import { inWords, page, table } from './layout.ts';
+
+type Standing = Pick<FeatureSummary, 'outcome' | 'stage' | 'paused_until'> & { stale?: boolean };
+
+const MARKS = {
+  ready: '✓',
+  merged: '✓',
+  needs_human: '?',
+  failed: '✗',
+  interrupted: '!',
+  queued: '·',
+  running: '·',
+  paused: '·',
+};
+
+export function outcomeWords({ outcome, stage, paused_until, stale }: Standing): string {
+  if (outcome === 'running' && stage) return `running ${inWords(stage)}`;
+  if (outcome === 'paused' && paused_until) return `paused until ${new Date(paused_until).toLocaleTimeString()}`;
+  return `${outcome === 'needs_human' ? 'needs a person' : outcome}${stale ? ' (stale)' : ''}`;
+}
+
+export const markOf = ({ outcome, stale }: Standing): string => (stale ? '!' : MARKS[outcome]);
+
+export function featuresText(features: FeatureSummary[]): string {
+  if (features.length === 0) return page('No feature has been run here yet.', 'Next: surety run <spec>');
+  const rows = features.map((feature) => [
+    `${markOf(feature)} ${feature.feature_id}`,
+    outcomeWords(feature),
+    feature.rollup ? inWords(feature.conclusion) : '',
+    feature.rollup ? countsLine(feature.rollup) : '',
+    feature.stop_detail[0] ?? (feature.built_on.length > 0 ? `Built on top of ${feature.built_on.join(' and ')}.` : ''),
+  ]);
+  const stuck = features.find(({ stop_reason }) => stop_reason && stop_reason !== 'stopped');
+  const pending = features.find((feature) => feature.outcome !== 'ready' && feature.next_actions.length > 0);
+  const next = stuck
+    ? `surety status ${stuck.feature_id}`
+    : (pending ?? features.find(({ outcome }) => outcome === 'ready'))?.next_actions[0];
+  return page(table(rows, '  '), next && `Next: ${next}`);
+}

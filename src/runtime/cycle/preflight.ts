@@ -1,0 +1,51 @@
+import { requireAgentProgram } from '../../agents/probe.ts';
+import { groupBy } from '../../core/collections.ts';
+import { CONFIG_FILE, type Config } from '../../core/config/config.ts';
+import { agentsFor } from '../../core/config/roles.ts';
+import { findDependencyCycle } from '../../core/cycle/turns.ts';
+import { SuretyError } from '../../core/errors.ts';
+import { AGENT_STAGES } from '../../core/execution/catalog.ts';
+import type { Repository } from '../../git/repository.ts';
+import { readOrigin } from '../../store/origin.ts';
+import { checksFor } from '../judge.ts';
+import type { Launch } from './launch.ts';
+
+/** Refuses features that cannot be run together, before anything is changed. */
+export function checkBatch(repo: Repository, launches: Launch[]): void {
+  for (const [id, [first, second]] of groupBy(launches, ({ inputs }) => inputs.feature_id)) {
+    if (!first || !second) continue;
+    const message = `${first.inputs.location.path} and ${second.inputs.location.path} are both the feature "${id}".`;
+    throw new SuretyError('FEATURE_ID_TAKEN', message, { next: 'Rename one of them.' });
+  }
+  const dependencies = new Map(launches.map(({ inputs, depends_on }) => [inputs.feature_id, depends_on]));
+  const ring = findDependencyCycle(dependencies);
+  if (ring) {
+    throw new SuretyError('DEPENDENCY_CYCLE', `depends_on forms a cycle: ${ring.join(' → ')}.`, {
+      next: "Take one of these out of its spec's front matter.",
+    });
+  }
+  for (const { inputs, depends_on } of launches) {
+    const unknown = depends_on.find((id) => !dependencies.has(id) && !readOrigin(repo.root, id)?.run);
+    if (!unknown) continue;
+    throw new SuretyError(
+      'DEPENDENCY_UNKNOWN',
+      `${inputs.location.path} depends on "${unknown}", which has not been run here.`,
+      {
+        next: 'Name its spec in the same run or, if it has landed already, take it out of depends_on.',
+      },
+    );
+  }
+}
+
+/** Refuses a config that could not take any feature to its end. */
+export function checkMeans(repo: Repository, config: Config): void {
+  const agents = new Map(
+    AGENT_STAGES.map((stage) => agentsFor(config, stage)[0]).map((agent) => [JSON.stringify(agent), agent]),
+  );
+  for (const agent of agents.values()) requireAgentProgram(agent, repo.root);
+  if (!Object.values(checksFor(config, 'full')).some(({ required }) => required)) {
+    throw new SuretyError('NO_CHECKS', `There is no required check in ${CONFIG_FILE}, so nothing could be verified.`, {
+      next: `Add your test command to ${CONFIG_FILE}, as in \`checks: { test: { run: npm test } }\`.`,
+    });
+  }
+}

@@ -1,0 +1,90 @@
+import { join } from 'node:path';
+import { CONFIG_FILE, policyOf } from '../core/config/config.ts';
+import { selectObligations } from '../core/sign-offs/select.ts';
+import type { Manifest } from '../core/spec/manifest.ts';
+import { promoteManifest } from '../core/spec/promote.ts';
+import { type Proposal, proposeManifest } from '../core/spec/propose.ts';
+import { readSidecarManifest } from '../core/spec/sidecar.ts';
+import { git } from '../git/git.ts';
+import { readFiles } from '../git/objects.ts';
+import type { Repository } from '../git/repository.ts';
+import { featureFolder } from '../store/feature-folder.ts';
+import { readRecord } from '../store/files.ts';
+import type { Rules } from './rules.ts';
+import { isInRepository, type Spec, sharesItsFolder } from './specs.ts';
+
+/** A spec with its manifest and the rules that it is judged by. Plain data, so that a run can keep it as an artifact. */
+export interface Inputs extends Spec, Omit<Rules, 'sidecar'> {
+  /** The one in effect. */
+  manifest: Manifest;
+  /** The policy wants a verified manifest for this spec, and there is none. */
+  manifestRequired: boolean;
+}
+
+export interface Intake {
+  inputs: Inputs;
+  proposal: Proposal;
+}
+
+/** Extracts and promotes the manifest. `only` replaces the scope of the sign-off file. */
+export async function takeIn(
+  repo: Repository,
+  spec: Spec,
+  { sidecar, ...rules }: Rules,
+  only?: string[],
+): Promise<Intake> {
+  const featureId = spec.feature_id;
+  const stored = readRecord<Manifest>(join(featureFolder(repo.root, featureId), 'spec.manifest.bootstrap.json'));
+  const proposal = proposeManifest({
+    featureId,
+    files: spec.files,
+    existing: Array.isArray(stored?.obligations) ? stored : null,
+  });
+  const bootstrapManifest = (sidecar && sidecarManifest(spec, sidecar)) ?? proposal.bootstrapManifest;
+
+  const policy = policyOf(rules.config);
+  const accepted = new Set(rules.signOffs.accepted?.obligations);
+  const { verifiedManifest } = promoteManifest({ bootstrapManifest, policy, accepted });
+  const manifest = verifiedManifest ?? bootstrapManifest;
+  const manifestRequired =
+    !verifiedManifest &&
+    policy.mode === 'enforce' &&
+    ((await isLegacy(repo, spec))
+      ? !policy.allow_legacy_specs_without_manifest
+      : policy.require_manifest_for_new_specs);
+
+  const scope = only && selectObligations(manifest.obligations, only).map(({ obligation_id }) => obligation_id);
+  const signOffs = scope ? { ...rules.signOffs, only: scope } : rules.signOffs;
+  return { inputs: { ...spec, ...rules, signOffs, manifest, manifestRequired }, proposal };
+}
+
+/** A stale proposal must not displace the spec, and a folder of several specs has one sidecar between them. */
+function sidecarManifest(spec: Spec, sidecar: NonNullable<Rules['sidecar']>): Manifest | null {
+  const manifest = readSidecarManifest({ featureId: spec.feature_id, ...sidecar });
+  const { artifact_type, feature_id } = JSON.parse(sidecar.text);
+  return artifact_type === 'bootstrap' || (sharesItsFolder(spec.location) && feature_id !== spec.feature_id)
+    ? null
+    : manifest;
+}
+
+/** Whether the commit that added the config already had this spec. */
+async function isLegacy(repo: Repository, { location }: Spec): Promise<boolean> {
+  const commit = await git(repo.root, [
+    'log',
+    '--ignore-missing',
+    '-1',
+    '--diff-filter=A',
+    '--no-renames',
+    '--no-show-signature',
+    '--format=%H',
+    'HEAD',
+    '--',
+    CONFIG_FILE,
+  ]);
+  if (!commit || !isInRepository(location.path)) return false;
+  const texts = await readFiles(
+    repo,
+    location.files.map((path) => ({ commit, path })),
+  );
+  return texts.some((text) => text !== null);
+}

@@ -1,0 +1,24 @@
+import { existsSync, readdirSync } from 'node:fs';
+import { basename, join, relative, resolve } from 'node:path';
+import { SuretyError } from '../core/errors.ts';
+import { featureIdOf } from '../core/spec/locate.ts';
+import { listSome } from '../core/words.ts';
+import type { Repository } from '../git/repository.ts';
+import { suretyFolder } from '../store/feature-folder.ts';
+
+export function knownFeatures(root: string): string[] {
+  const folder = join(suretyFolder(root), 'features');
+  return existsSync(folder) ? readdirSync(folder).sort() : [];
+}
+
+/** The id of a feature that Surety has seen, from that id, its branch or its spec. */
+export function featureIdFrom(repo: Repository, cwd: string, name: string): string {
+  const known = knownFeatures(repo.root);
+  const fromPath = featureIdOf(relative(repo.root, resolve(cwd, name)), basename(repo.root));
+  const id = [name, fromPath].find((candidate) => known.includes(candidate));
+  if (id) return id;
+  const others = known.length > 0 ? ` It knows ${listSome(known)}.` : '';
+  throw new SuretyError('FEATURE_UNKNOWN', `Surety knows no feature "${name}".${others}`, {
+    next: 'Start one with `surety run <spec>` or `surety audit <spec>`.',
+  });
+}

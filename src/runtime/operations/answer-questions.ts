@@ -1,0 +1,40 @@
+import type { Answer } from '../../core/answer.ts';
+import type { StopDetail } from '../../core/cycle/stops.ts';
+import { SuretyError } from '../../core/errors.ts';
+import { artifactsOf } from '../../store/feature-folder.ts';
+import { localMailbox, requireRun, type WithMailbox } from '../cycle/mailbox.ts';
+import { featureIdFrom } from '../known-features.ts';
+import type { QuestionsAnswered } from '../steps/brief.ts';
+import { enter, type Place } from './place.ts';
+import { resume } from './resume.ts';
+import type { DriveOptions, Features } from './run.ts';
+
+export interface Reply extends Place, WithMailbox {
+  feature: string;
+  answer: string;
+}
+
+/** Records a person's answer to an agent's questions. The stage that asked gets it when the feature is resumed. */
+export async function recordAnswer(options: Reply): Promise<void> {
+  const { repo, cwd } = await enter(options);
+  const id = featureIdFrom(repo, cwd, options.feature);
+  const mailbox = (options.mailbox ?? localMailbox)(repo);
+  const { state } = await requireRun(mailbox, id);
+  if (!state.questions)
+    throw new SuretyError('NO_QUESTIONS', `${id} has no open questions.`, { next: `surety status ${id}` });
+  if (!options.answer.trim())
+    throw new SuretyError('USAGE', 'The answer is empty.', { next: `surety answer ${id} "…"` });
+
+  const artifacts = artifactsOf(repo.root, id);
+  const exchange: QuestionsAnswered = {
+    questions: artifacts.get<StopDetail>(state.questions).lines,
+    answer: options.answer,
+  };
+  await mailbox.send(id, { type: 'answered', answer: artifacts.put(exchange) });
+}
+
+/** Answers an agent's questions, and goes on with the run. */
+export async function answerQuestions(options: Reply & DriveOptions): Promise<Answer<Features>> {
+  await recordAnswer(options);
+  return resume(options);
+}

@@ -1,0 +1,33 @@
+import { existsSync, readdirSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+import { type Answer, answer } from '../../core/answer.ts';
+import { readText } from '../../store/files.ts';
+import { featureFile } from '../feature-files.ts';
+import { featureIdFrom } from '../known-features.ts';
+import { enter, type Place } from './place.ts';
+
+export interface LogsOptions extends Place {
+  feature: string;
+  /** Every log, oldest first. The default is the newest alone. */
+  all?: boolean;
+}
+
+export interface Logs {
+  feature_id: string;
+  logs: { path: string; text: string }[];
+}
+
+/** What agents and checks printed, capped and redacted as it was written. */
+export async function logs(options: LogsOptions): Promise<Answer<Logs>> {
+  const { repo, cwd } = await enter(options);
+  const feature_id = featureIdFrom(repo, cwd, options.feature);
+  const folder = featureFile(repo.root, feature_id, 'logs');
+  const files = (existsSync(folder) ? readdirSync(folder) : [])
+    .map((name) => ({ path: join(folder, name), stats: statSync(join(folder, name)) }))
+    .filter(({ stats }) => stats.isFile() && stats.size > 0)
+    .sort((one, other) => one.stats.mtimeMs - other.stats.mtimeMs);
+  return answer({
+    feature_id,
+    logs: files.slice(options.all ? 0 : -1).map(({ path }) => ({ path, text: readText(path) ?? '' })),
+  });
+}

@@ -1,0 +1,48 @@
+import { type Answer, answer } from '../../core/answer.ts';
+import { currentHead } from '../../git/base.ts';
+import type { Repository } from '../../git/repository.ts';
+import { readOrigin } from '../../store/origin.ts';
+import type { Launch } from '../cycle/launch.ts';
+import { checkBatch, checkMeans } from '../cycle/preflight.ts';
+import { relaunch, requireConfig } from '../cycle/relaunch.ts';
+import { explainFailure } from '../failure.ts';
+import { featureIdFrom, knownFeatures } from '../known-features.ts';
+import { enter } from './place.ts';
+import { type DriveOptions, driveBatch, type Features } from './run.ts';
+import { status } from './status.ts';
+
+export interface ResumeOptions extends DriveOptions {
+  /** The default is every unfinished feature. A ready one that is named is brought up to date with its base. */
+  feature?: string;
+}
+
+/** Goes on with features that stopped, under today's spec, config and sign-offs. */
+export async function resume(options: ResumeOptions = {}): Promise<Answer<Features>> {
+  const { repo, cwd } = await enter(options);
+  const checkedOut = await currentHead(repo);
+  const ids = options.feature === undefined ? await unfinished(repo) : [featureIdFrom(repo, cwd, options.feature)];
+  if (ids.length === 0) return answer((await status({ cwd })).data);
+
+  const config = requireConfig(repo);
+  checkMeans(repo, config);
+  const launches: Launch[] = [];
+  for (const id of ids) launches.push(await relaunch(repo, id, config));
+  checkBatch(repo, launches);
+  return driveBatch(repo, { launches, checkedOut, catchUp: options.feature !== undefined }, options);
+}
+
+/** Read from the feature folders, so that a feature is found even when the history is lost. */
+async function unfinished(repo: Repository): Promise<string[]> {
+  const features = await status({ cwd: repo.root }).then(
+    ({ data }) => data.features,
+    (error) => {
+      if (explainFailure(error).code !== 'STATE_CORRUPT') throw error;
+      return [];
+    },
+  );
+  const finished = features.filter(
+    ({ outcome, stale, merge_refused }) => outcome === 'merged' || (outcome === 'ready' && !stale && !merge_refused),
+  );
+  const skipped = new Set(finished.map(({ feature_id }) => feature_id));
+  return knownFeatures(repo.root).filter((id) => !skipped.has(id) && readOrigin(repo.root, id)?.run);
+}

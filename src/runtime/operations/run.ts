@@ -1,0 +1,105 @@
+import { join } from 'node:path';
+import { type Answer, answer } from '../../core/answer.ts';
+import { CONFIG_FILE, parseConfig } from '../../core/config/config.ts';
+import type { FeatureReport, FeatureSummary } from '../../core/cycle/feature-report.ts';
+import type { RunSettings } from '../../core/cycle/state.ts';
+import { type ErrorBody, errorBody } from '../../core/errors.ts';
+import type { ExecutionPlan } from '../../core/execution/schema.ts';
+import { isBlocking } from '../../core/finding.ts';
+import { currentHead } from '../../git/base.ts';
+import type { Repository } from '../../git/repository.ts';
+import { writeAtomically } from '../../store/files.ts';
+import { readOrigin } from '../../store/origin.ts';
+import { type Launch, prepareLaunch } from '../cycle/launch.ts';
+import { checkBatch, checkMeans } from '../cycle/preflight.ts';
+import { type Batch, type RunWatch, runLocally } from '../cycle/run-locally.ts';
+import { readConfig } from '../rules.ts';
+import { findSpecs } from '../specs.ts';
+import { enter, type Place } from './place.ts';
+
+export interface DriveOptions extends Place, RunWatch {
+  /** Gets each feature in full once the run has ended. */
+  onReport?: (report: FeatureReport) => void;
+  /** Drives the features somewhere other than this machine. */
+  driver?: (repo: Repository, batch: Batch) => Promise<FeatureReport[]>;
+}
+
+export interface RunOptions extends DriveOptions, RunSettings {
+  /** Specs, and folders of them. */
+  specs: string[];
+}
+
+export interface Features {
+  features: FeatureSummary[];
+}
+
+/** Takes each spec to an audited branch. A feature that is under way is resumed, and a finished one is left alone. */
+export async function run(options: RunOptions): Promise<Answer<Features>> {
+  const { repo, checkedOut, launches, config, draft } = await prepare(options, false);
+  checkMeans(repo, config);
+  if (draft) {
+    writeAtomically(join(repo.root, CONFIG_FILE), draft);
+    options.onNotice?.(`There was no ${CONFIG_FILE}, so Surety wrote one.`);
+    return run(options);
+  }
+  return driveBatch(repo, { launches, checkedOut, catchUp: false }, options);
+}
+
+/** The execution plan that `run` would follow for each spec. Changes nothing. */
+export async function dryRun(options: RunOptions): Promise<ExecutionPlan[]> {
+  return (await prepare(options, true)).launches.map(({ execution }) => execution);
+}
+
+async function prepare(options: RunOptions, dry: boolean) {
+  const { repo, cwd } = await enter(options);
+  const checkedOut = await currentHead(repo);
+  const specs = new Map(
+    options.specs.flatMap((target) => findSpecs(repo, cwd, target)).map((spec) => [spec.location.path, spec]),
+  );
+  const found = readConfig(repo);
+  const draft = found ? null : (await (await import('../init.ts')).draftConfig(repo.root)).text;
+  const config = found ?? parseConfig(draft ?? '');
+
+  const { profile, objective, stages, from, securitySensitive, only, approvePlan } = options;
+  const chosen = Object.fromEntries(
+    Object.entries({ profile, objective, stages, from, securitySensitive }).filter(([, value]) => value !== undefined),
+  );
+  const launches: Launch[] = [];
+  for (const spec of specs.values()) {
+    // Settings that an earlier run was given hold until they are replaced. The scope is each run's own.
+    const earlier = dry ? undefined : readOrigin(repo.root, spec.feature_id)?.run?.invocation;
+    const invocation = { ...earlier, ...chosen, only, approvePlan };
+    launches.push(await prepareLaunch(repo, { spec, config, invocation, baseRef: checkedOut.branch, dryRun: dry }));
+  }
+  checkBatch(repo, launches);
+  return { repo, checkedOut, launches, config, draft };
+}
+
+export async function driveBatch(
+  repo: Repository,
+  batch: Omit<Batch, keyof RunWatch>,
+  options: DriveOptions,
+): Promise<Answer<Features>> {
+  const { signal, onUpdate, onNotice, driver = runLocally } = options;
+  const reports = await driver(repo, { ...batch, signal, onUpdate, onNotice });
+  for (const report of reports) options.onReport?.(report);
+  return answer({ features: reports.map(({ summary }) => summary) }, refusalOf(reports));
+}
+
+function refusalOf(reports: FeatureReport[]): ErrorBody | null {
+  const [first, ...others] = reports.filter(
+    ({ summary }) => summary.outcome !== 'ready' && summary.outcome !== 'merged',
+  );
+  if (!first) return null;
+  const { feature_id, stop_reason, stop_detail, next_actions, outcome } = first.summary;
+  const why = stop_reason ? stop_detail.join(' ') : 'Another Surety process is driving it.';
+  const more =
+    others.length > 0 ? ` Not ready either: ${others.map(({ summary }) => summary.feature_id).join(', ')}.` : '';
+  const code =
+    stop_reason === 'manifest_missing' ? 'SPEC_MANIFEST_MISSING' : (stop_reason?.toUpperCase() ?? 'FEATURE_BUSY');
+  return errorBody(code, `${feature_id} is not ready. ${why}${more}`, {
+    findings: first.audit?.findings.filter(isBlocking),
+    next: next_actions.length > 0 ? next_actions : 'surety status',
+    retryable: outcome !== 'needs_human' && outcome !== 'failed',
+  });
+}

@@ -1,0 +1,47 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { type Answer, answer } from '../../core/answer.ts';
+import { summarise } from '../../core/cycle/summary.ts';
+import { endOrphan } from '../../process/supervise.ts';
+import { localMailbox, requireRun, type WithMailbox } from '../cycle/mailbox.ts';
+import { describeSummary } from '../feature-summary.ts';
+import { featureIdFrom, knownFeatures } from '../known-features.ts';
+import { pidFileOf } from '../steps/context.ts';
+import { enter, type Place } from './place.ts';
+import type { Features } from './run.ts';
+
+export interface StopOptions extends Place, WithMailbox {
+  /** The default is every feature that is under way. */
+  feature?: string;
+}
+
+const PATIENCE_MS = 30_000;
+
+/** Stops features, and waits until their work is committed. `resume` goes on from there. */
+export async function stop(options: StopOptions = {}): Promise<Answer<Features>> {
+  const { repo, cwd } = await enter(options);
+  const mailbox = (options.mailbox ?? localMailbox)(repo);
+  const named = options.feature === undefined ? null : featureIdFrom(repo, cwd, options.feature);
+
+  const ids: string[] = [];
+  for (const id of named ? [named] : knownFeatures(repo.root)) {
+    const found = named ? await requireRun(mailbox, id) : await mailbox.look(id);
+    const isUnderWay = found?.state.phase === 'active';
+    if (isUnderWay && found.driven) await mailbox.send(id, { type: 'stop_requested' });
+    else if (isUnderWay) await endOrphan(pidFileOf(repo, id));
+    if (isUnderWay || named) ids.push(id);
+  }
+
+  const deadline = Date.now() + PATIENCE_MS;
+  const features = [];
+  for (const id of ids) {
+    let found = await requireRun(mailbox, id);
+    while (found.driven && found.state.phase === 'active' && Date.now() < deadline) {
+      await sleep(100);
+      found = await requireRun(mailbox, id);
+    }
+    const summary = summarise(found.state);
+    const abandoned = found.state.phase === 'active' && !found.driven;
+    features.push(describeSummary(repo.root, abandoned ? { ...summary, outcome: 'interrupted' } : summary));
+  }
+  return answer({ features });
+}

@@ -1,0 +1,49 @@
+import { join, resolve } from 'node:path';
+import { type Answer, answer } from '../../core/answer.ts';
+import type { Finding } from '../../core/finding.ts';
+import type { TraceSummary } from '../../core/plan/admit.ts';
+import { checkPlan } from '../../core/plan/read-plan.ts';
+import { withLock } from '../../process/lock.ts';
+import { takeInFromCheckout } from '../checkout-intake.ts';
+import { saveManifests, savePlan } from '../feature-files.ts';
+import { admit, readPlanFile, storedPlan } from '../plans.ts';
+import { findSpec } from '../specs.ts';
+import { noObligations } from './manifest.ts';
+import { enter, type Place } from './place.ts';
+
+export interface SubmitPlanOptions extends Place {
+  spec: string;
+  /** The plan, or the path of its file. */
+  plan: string | object;
+}
+
+export interface PlanReceipt {
+  feature_id: string;
+  /** The stored version: after a rejection, the earlier plan's, or null. */
+  plan_version: number | null;
+  findings: Finding[];
+  summary: TraceSummary;
+}
+
+/** Admits a first plan or a revision. */
+export async function submitPlan(options: SubmitPlanOptions): Promise<Answer<PlanReceipt>> {
+  const { repo, cwd } = await enter(options);
+  const spec = findSpec(repo, cwd, options.spec);
+  const { feature_id } = spec;
+  const plan =
+    typeof options.plan === 'string'
+      ? readPlanFile(resolve(cwd, options.plan), options.plan)
+      : checkPlan(options.plan, 'The plan');
+  const intake = await takeInFromCheckout(repo, spec);
+  const { manifest } = intake.inputs;
+
+  return withLock(join(repo.stateDir, 'plans.lock'), async () => {
+    const previous = storedPlan(repo.root, feature_id);
+    const { findings, summary, rejection } = admit(intake.inputs, plan, previous);
+    const refusal = manifest.obligations.length === 0 ? noObligations(spec.location.path, manifest) : rejection;
+    saveManifests(repo.root, intake);
+    if (!refusal) savePlan(repo.root, plan, 'person');
+    const plan_version = (refusal ? previous : plan)?.plan_version ?? null;
+    return answer({ feature_id, plan_version, findings, summary }, refusal);
+  });
+}

@@ -1,0 +1,57 @@
+import { join } from 'node:path';
+import { policyOf } from '../core/config/config.ts';
+import { SuretyError } from '../core/errors.ts';
+import { type Admission, admitPlan } from '../core/plan/admit.ts';
+import type { Plan } from '../core/plan/plan.ts';
+import { readPlan } from '../core/plan/read-plan.ts';
+import { excusedBy, resolveSignOffs } from '../core/sign-offs/resolve.ts';
+import { sidecarPlanPathOf } from '../core/spec/locate.ts';
+import { isAncestor } from '../git/objects.ts';
+import type { Repository } from '../git/repository.ts';
+import { readRecord, readText } from '../store/files.ts';
+import { readOrigin } from '../store/origin.ts';
+import { featureFile } from './feature-files.ts';
+import type { Inputs } from './inputs.ts';
+import { type Spec, sharesItsFolder } from './specs.ts';
+
+export function readPlanFile(file: string, name = file): Plan {
+  const text = readText(file);
+  if (text !== null) return readPlan(text, name);
+  throw new SuretyError('PLAN_NOT_FOUND', `There is no plan at ${name}.`, { next: 'Name a plan.json.' });
+}
+
+export function storedPlan(root: string, featureId: string): Plan | null {
+  const file = featureFile(root, featureId, 'plan.json');
+  const text = readText(file);
+  return text === null ? null : readPlan(text, file);
+}
+
+/** The `plan.json` beside a spec, unless it is another feature's or another tool's. */
+export function sidecarPlan(root: string, { feature_id, location }: Spec): Plan | null {
+  const path = sidecarPlanPathOf(location);
+  const file = join(root, path);
+  if (readText(file) === null) return null;
+  if (sharesItsFolder(location) && readRecord<Plan>(file)?.feature_id !== feature_id) return null;
+  return { ...readPlanFile(file, path), feature_id };
+}
+
+export function newestPlan(root: string, spec: Spec): Plan | null {
+  const [stored, sidecar] = [storedPlan(root, spec.feature_id), sidecarPlan(root, spec)];
+  return (stored?.plan_version ?? 0) > (sidecar?.plan_version ?? 0) ? stored : sidecar;
+}
+
+/** A plan that an earlier delivery carried out says nothing of this one. */
+export async function currentPlan(repo: Repository, spec: Spec, base: string): Promise<Plan | null> {
+  const delivered = readOrigin(repo.root, spec.feature_id)?.delivered_at;
+  const spent = delivered !== undefined && (await isAncestor(repo, delivered, base));
+  return spent ? sidecarPlan(repo.root, spec) : newestPlan(repo.root, spec);
+}
+
+export function admit(
+  { manifest, manifestRequired, config, signOffs }: Inputs,
+  plan: Plan,
+  previous: Plan | null,
+): Admission {
+  const excused = excusedBy(resolveSignOffs(signOffs, manifest));
+  return admitPlan({ plan, previous, manifest, manifestRequired, policy: policyOf(config), excused });
+}

@@ -1,0 +1,68 @@
+import { existsSync, readdirSync, realpathSync, statSync } from 'node:fs';
+import { basename, join, relative, resolve } from 'node:path';
+import { SuretyError } from '../core/errors.ts';
+import { MAX_SPEC_BYTES, type SpecFile } from '../core/spec/limits.ts';
+import { approachPathsOf, featureIdOf, locateSpecs, type SpecLocation } from '../core/spec/locate.ts';
+import { listSome } from '../core/words.ts';
+import type { Repository } from '../git/repository.ts';
+import { readText } from '../store/files.ts';
+import { readOrigin } from '../store/origin.ts';
+
+export interface Spec {
+  feature_id: string;
+  location: SpecLocation;
+  files: SpecFile[];
+}
+
+/** The features that `target` names: a spec, a feature's folder, a folder of them, or the id of a known feature. */
+export function findSpecs(repo: Repository, cwd: string, target: string): Spec[] {
+  const known = existsSync(resolve(cwd, target)) ? null : readOrigin(repo.root, target)?.spec_path;
+  const place = known ? join(repo.root, known) : resolve(cwd, target);
+  if (!existsSync(place)) {
+    throw new SuretyError('SPEC_NOT_FOUND', `There is no spec at ${known ?? target}.`, {
+      next: 'Name a Markdown file, a folder of specs, or a feature that Surety has seen.',
+    });
+  }
+  const path = relative(repo.root, realpathSync(place));
+  const locations = locateSpecs(path, statSync(place).isDirectory() ? [...filesUnder(repo.root, path)] : [path]);
+  if (locations.length === 0) {
+    throw new SuretyError('SPEC_NOT_FOUND', `The folder ${target} holds no spec.`, { next: 'Name a Markdown file.' });
+  }
+  return locations.map((location) => readSpec(repo, location));
+}
+
+export function findSpec(repo: Repository, cwd: string, target: string): Spec {
+  const [spec, ...others] = findSpecs(repo, cwd, target);
+  if (spec && others.length === 0) return spec;
+  const paths = [spec, ...others].flatMap((each) => each?.location.path ?? []);
+  throw new SuretyError('SPEC_AMBIGUOUS', `${target} holds several features: ${listSome(paths)}.`, {
+    next: 'Name one of them.',
+  });
+}
+
+function* filesUnder(root: string, folder: string): Generator<string> {
+  for (const entry of readdirSync(join(root, folder), { withFileTypes: true })) {
+    const path = join(folder, entry.name);
+    if (!entry.isDirectory()) yield path;
+    else if (!['.git', '.surety', 'node_modules'].includes(entry.name)) yield* filesUnder(root, path);
+  }
+}
+
+function readSpec(repo: Repository, location: SpecLocation): Spec {
+  const files = location.files.map((path) => {
+    const file = join(repo.root, path);
+    if (statSync(file).size > MAX_SPEC_BYTES) {
+      throw new SuretyError('SPEC_TOO_LARGE', `${path} is larger than the limit for a spec, 5 MB.`, {
+        next: 'Split it into several features.',
+      });
+    }
+    return { path, text: readText(file) ?? '' };
+  });
+  return { feature_id: featureIdOf(location.path, basename(repo.root)), location, files };
+}
+
+/** A spec may lie outside the repository, and then no commit has it. */
+export const isInRepository = (path: string): boolean => !path.startsWith('../');
+
+/** A spec that is named for its feature may have other features' specs, and their sidecars, beside it. */
+export const sharesItsFolder = (location: SpecLocation): boolean => approachPathsOf(location).length === 0;
