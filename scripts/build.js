@@ -1,5 +1,7 @@
 import { chmodSync, readFileSync, rmSync } from 'node:fs';
 import { build } from 'esbuild';
+import { buildPage } from './build-page.js';
+import { buildWorkflow } from './build-workflow.js';
 
 const { dependencies } = JSON.parse(readFileSync('package.json', 'utf8'));
 
@@ -21,3 +23,4 @@ await build({
   logLevel: 'warning',
 });
 chmodSync('dist/cli.js', 0o755);
+await Promise.all([buildPage(), buildWorkflow()]);

@@ -2,23 +2,42 @@ import { Command } from 'commander';
 import manifest from '../../package.json' with { type: 'json' };
 import { answerCommand } from './commands/answer.ts';
 import { auditCommand } from './commands/audit.ts';
+import { cleanCommand } from './commands/clean.ts';
+import { completionCommand } from './commands/completion.ts';
 import { doctorCommand } from './commands/doctor.ts';
 import { explainCommand } from './commands/explain.ts';
 import { historyCommand, statsCommand } from './commands/history.ts';
+import { hookCommand } from './commands/hook.ts';
 import { initCommand } from './commands/init.ts';
+import { linkCommand } from './commands/link.ts';
 import { logsCommand } from './commands/logs.ts';
 import { manifestCommand } from './commands/manifest.ts';
+import { mcpCommand } from './commands/mcp.ts';
+import { mergeCommand } from './commands/merge.ts';
 import { planCommand } from './commands/plan.ts';
 import { resumeCommand } from './commands/resume.ts';
 import { runCommand } from './commands/run.ts';
 import { confirmCommand, waiveCommand } from './commands/sign-off.ts';
 import { statusCommand } from './commands/status.ts';
 import { stopCommand } from './commands/stop.ts';
+import { uiCommand } from './commands/ui.ts';
+import { workerCommand } from './commands/worker.ts';
 
 const GROUPS = {
   'Start here:': [initCommand, runCommand, auditCommand],
   'Look:': [statusCommand, explainCommand, manifestCommand, logsCommand, historyCommand, statsCommand, doctorCommand],
-  'Steer:': [resumeCommand, stopCommand, answerCommand, confirmCommand, waiveCommand, planCommand],
+  'Steer:': [
+    resumeCommand,
+    stopCommand,
+    answerCommand,
+    confirmCommand,
+    waiveCommand,
+    linkCommand,
+    planCommand,
+    mergeCommand,
+    cleanCommand,
+  ],
+  'Connect:': [uiCommand, mcpCommand, hookCommand, workerCommand, completionCommand],
 };
 
 export function createProgram(): Command {

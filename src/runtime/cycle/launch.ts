@@ -2,6 +2,7 @@ import { randomBytes } from 'node:crypto';
 import { basename, join } from 'node:path';
 import type { Config } from '../../core/config/config.ts';
 import { agentsFor, roleFor } from '../../core/config/roles.ts';
+import type { Started } from '../../core/cycle/events.ts';
 import type { RunSettings, Terms } from '../../core/cycle/state.ts';
 import { buildExecutionPlan } from '../../core/execution/build.ts';
 import { AGENT_STAGES, type AgentStage } from '../../core/execution/catalog.ts';
@@ -29,6 +30,8 @@ export interface Launch extends Intake {
   cycle_id: string;
   /** What today's config and spec give, before it is reconciled with a stored one. */
   execution: ExecutionPlan;
+  /** What the pull request's receipts say, for a clone that has no history of its own. */
+  recovered?: Pick<Started, 'publication' | 'receipts' | 'review'>;
 }
 
 export interface LaunchRequest {

@@ -91,6 +91,7 @@ async function starting(opening: Opening, delivered: boolean): Promise<Started> 
     execution,
     plan: plan ? digestPlan(plan, artifacts) : (carried?.plan ?? null),
     proposals: commands.length > 0 ? [artifacts.put(commands)] : [],
+    ...launch.recovered,
     ...(carried && { review: { ...carried.review, fixes: 0 }, publication: carried.publication }),
   };
 }

@@ -1,0 +1,3 @@
+import { command } from '../command.ts';
+
+export const cleanCommand = command('clean', 'remove merged features worktrees');

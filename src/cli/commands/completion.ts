@@ -1,0 +1,3 @@
+import { command } from '../command.ts';
+
+export const completionCommand = command('completion', 'print a shell completion script');

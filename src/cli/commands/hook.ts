@@ -1,0 +1,3 @@
+import { command } from '../command.ts';
+
+export const hookCommand = command('hook', 'manage the stop hook');

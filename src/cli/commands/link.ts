@@ -1,0 +1,3 @@
+import { command } from '../command.ts';
+
+export const linkCommand = command('link', 'link existing tests to obligations');

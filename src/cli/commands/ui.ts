@@ -1,0 +1,3 @@
+import { command } from '../command.ts';
+
+export const uiCommand = command('ui', 'open the dashboard');
