@@ -11,6 +11,8 @@ import type { Watch } from '../judge.ts';
 export interface StepContext extends Watch {
   repo: Repository;
   artifacts: Artifacts;
+  /** For what should stay on the screen, where `onProgress` is replaced by the next line. */
+  onNotice?: (message: string) => void;
 }
 
 /** What a run read from the user's checkout when it started or was resumed. */

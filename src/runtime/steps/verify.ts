@@ -9,6 +9,7 @@ import type { Finding } from '../../core/finding.ts';
 import { laterObligations } from '../../core/plan/slices.ts';
 import { changesBetween } from '../../git/changes.ts';
 import { readFiles } from '../../git/objects.ts';
+import { caughtLines } from '../../report/text/caught.ts';
 import { saveAudit } from '../feature-files.ts';
 import { checksFor, judge, type Trial } from '../judge.ts';
 import { inputsOf, planOf, type RunInputs, type StepContext } from './context.ts';
@@ -27,6 +28,7 @@ export async function verify(state: FeatureState, context: StepContext): Promise
   const wasPartial = audit.checks.some(({ focused }) => focused) || checks.some(({ modes }) => !modes.includes('fast'));
   if (wasPartial && trial.later?.size === 0 && !hasWork(audit)) audit = await judge({ ...trial, mode: 'full' });
   saveAudit(context.repo.root, audit);
+  for (const line of caughtLines(audit)) context.onNotice?.(`${state.feature_id}  ${line}`);
 
   const security = securityGate(
     trial.changes.map(({ path }) => path),
