@@ -71,9 +71,15 @@ describe('requirements with ids', () => {
     ]);
   });
 
-  test('keeps a requirement that was added to the list without an id', () => {
-    const spec = lines('## Requirements', '- FR-1: Carts total.', '- Carts must round down.', '- See the wiki.');
-    expect(summaryOf(spec)).toEqual(['FR-1: Carts total.', 'Carts must round down.']);
+  test('keeps a requirement that was added to the list without an id, and names what it takes for a remark', () => {
+    const spec = lines('## Requirements', '- FR-1: A.', '- FR-2: B.', '- Carts must round down.', '- See the wiki.');
+    expect(summaryOf(spec)).toEqual(['FR-1: A.', 'FR-2: B.', 'Carts must round down.']);
+    expect(codesOf(spec)).toEqual(['SPEC_TEXT_NOT_CAPTURED']);
+  });
+
+  test('keeps a whole list in which only one item has an id, or a sub-item refers to one', () => {
+    const spec = lines('## Acceptance criteria', '- AC-1: A', '- Lines add', '  - FR-9 has the details', '- Tax shows');
+    expect(summaryOf(spec)).toEqual(['AC-1: A', 'Lines add', 'Tax shows']);
   });
 
   test('reads ids on consecutive lines, but not one that wrapping put at the start of a line', () => {
@@ -115,6 +121,7 @@ describe('Kiro', () => {
     ['需求 2：总价', '#### 验收标准'],
     ['Requisito 2 - Total', '#### Criterios de Aceptación'],
     ['Vaatimus 2', '#### Ehdot'],
+    ['Requirement 2', '### Acceptance Criteria'],
     ['Requirement 2', ''],
   ])('numbers the criteria under %j and %j', (heading, label) => {
     expect(summaryOf(requirement(heading, label, '1. Lines add', '1. Totals round'))).toEqual([

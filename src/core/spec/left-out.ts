@@ -1,6 +1,7 @@
 import type { Finding } from '../finding.ts';
 import { abridge, count } from '../words.ts';
 import { type Candidate, isStated } from './candidate.ts';
+import { isInDelta } from './dialects/openspec.ts';
 import { CLARIFICATION, withoutCode } from './doubts.ts';
 import { fingerprint } from './ids.ts';
 import type { Obligation } from './manifest.ts';
@@ -44,7 +45,8 @@ export function leftOut(sections: Section[], candidates: Candidate[], path: stri
       if (captured.has(block) || type === 'code' || type === 'comment') return [];
       const isExcluded = section.role === 'excluded';
       const isSuspect = (text: string) => !isExcluded && (CLARIFICATION.test(text) || isNormative(text));
-      if (!isUnknownId(source) && !(isSuspect(source) && isSuspect(withoutCode(plainText(source))))) return [];
+      const isWorded = isSuspect(source) && isSuspect(withoutCode(plainText(source)));
+      if (!isWorded && !isUnknownId(source) && !isPassedOver(block, section)) return [];
       const text = plainText(source);
       if (!CLARIFICATION.test(text)) return [notCaptured(text, path, line)];
       const message = `An open question, outside any obligation: "${abridge(text.slice(text.search(CLARIFICATION)), 100)}"`;
@@ -53,6 +55,12 @@ export function leftOut(sections: Section[], candidates: Candidate[], path: stri
   );
   const unread = sections.filter((section) => isUnreadList(section, captured));
   return firstFew([...unread.map(({ title, line }) => notCaptured(title, path, line)), ...findings], path);
+}
+
+/** An item in a list of requirements or criteria that was taken for a remark. */
+function isPassedOver({ type, source, children }: Block, section: Section): boolean {
+  const isList = (section.role === 'requirements' && !isInDelta(section)) || isCriteria(section.role);
+  return isList && type === 'item' && children.length === 0 && !leadingId(source);
 }
 
 /** A title that promises criteria, over nothing but code or a quotation. */

@@ -1,3 +1,4 @@
+import { groupBy } from '../../collections.ts';
 import type { Candidate, Dialect, Rule } from '../candidate.ts';
 import { type Block, withDescendants } from '../markdown/blocks.ts';
 import { isCriteria, type Section, trailOf } from '../markdown/outline.ts';
@@ -16,21 +17,21 @@ const RULES: Partial<Record<Role, Rule>> = {
 /** Lists and tables under a title that says they are requirements, criteria or a definition of done. */
 export const criteria: Dialect = (sections, earlier) => {
   const taken = new Set(earlier.flatMap(({ blocks }) => blocks));
-  const withIds = new Set(earlier.map(({ section }) => section));
-  const withEarlier = new Set([...withIds].flatMap(trailOf));
+  const bySection = groupBy(earlier, ({ section }) => section);
+  const withEarlier = new Set([...bySection.keys()].flatMap(trailOf));
   return sections.flatMap((section) => {
     const free = section.blocks.filter((block) => !withDescendants([block]).some((part) => taken.has(part)));
     const rule = section.role && RULES[section.role];
     if (!rule || isStory(section)) return section.role === 'background' ? [] : underItemLabels(free, section);
     if (isInDelta(section)) return [];
-    // Among requirements that have ids or numbers, a plain item is a remark unless it is worded as one of them.
     const isAmongOthers = section.role === 'requirements' && withEarlier.has(section.roleFrom ?? section);
-    if (!isAmongOthers && !withIds.has(section)) return statements(free, section, rule);
-    if (section.roleFrom !== section && !withIds.has(section)) return [];
-    const worded = free.filter(
-      (block) => block.type === 'item' && isWish(block.source) && !leadingId(block.source) && !isAside(block),
-    );
-    return readList(worded, section, rule);
+    const siblings = bySection.get(section)?.length ?? 0;
+    if (!isAmongOthers && siblings === 0) return statements(free, section, rule);
+    if (section.roleFrom !== section && siblings === 0) return [];
+    // Where most requirements have ids or numbers, a plain item is a remark unless it is worded as one of them.
+    const plain = free.filter((block) => block.type === 'item' && !leadingId(block.source) && !isAside(block));
+    const arePeers = siblings > 0 && plain.length > siblings;
+    return readList(arePeers ? plain : plain.filter(({ source }) => isWish(source)), section, rule);
   });
 };
 

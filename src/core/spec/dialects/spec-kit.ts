@@ -24,6 +24,7 @@ export const specKit: Dialect = (sections, earlier) => {
   const isRequirement = (entry: Entry): boolean => {
     const { id, section, block } = entry;
     const isFamiliar = isRequirementPrefix(id.prefix);
+    if (entry.isNested && !id.isDefinition && !isNormative(id.rest)) return false;
     if (isListed(entry)) return isFamiliar || id.isDefinition || block?.type === 'row' || isNormative(id.rest);
     if (!id.isDefinition || isOtherPrefix(id.prefix)) return false;
     if (section.role === 'background')

@@ -1,6 +1,7 @@
 import { leadingId, numberedTitle } from '../source-id.ts';
 import { isRemarks, type Role, roleOf } from '../vocabulary.ts';
 import { type Block, readBlocks } from './blocks.ts';
+import { isField } from './loose-forms.ts';
 import { splitFrontMatter } from './normalise.ts';
 import { plainText } from './plain-text.ts';
 
@@ -32,7 +33,7 @@ export function readOutline(text: string): Section[] {
   let current = root;
   for (const block of readBlocks(repair(splitFrontMatter(text).body))) {
     if (block.type === 'heading' || block.type === 'label') {
-      const level = block.level ?? labelLevel(block, current);
+      const level = block.level ? headingLevel(block, block.level, current) : labelLevel(block, current);
       while (current.parent && current.level >= level) current = current.parent;
       const section = sectionOf(block, level, current);
       assignRole(section, sections.length === 1 && level === 1);
@@ -93,6 +94,14 @@ function ownRole({ parent, title, source }: Section, isDocumentTitle: boolean): 
 }
 
 export const isCriteria = (role: Role | null): boolean => role === 'acceptance' || role === 'success';
+
+/** Criteria that follow a user story belong to it, even when they are headed at its own level. */
+function headingLevel({ source }: Block, level: number, { title, blocks, level: above }: Section): number {
+  const isStoryOnly = level === above && blocks.length === 1 && isField(blocks[0]?.source ?? '');
+  return isStoryOnly && numberedTitle(title)?.kind === 'requirement' && roleOf(source) === 'acceptance'
+    ? level + 1
+    : level;
+}
 
 /** Labels have no levels. One that names a requirement holds the next; an empty "Criteria:" holds its groups. */
 function labelLevel(label: Block, current: Section): number {
