@@ -2,7 +2,7 @@ import { groupBy } from '../core/collections.ts';
 import { type Change, describeChange } from './change.ts';
 import { grammarOf } from './has-adapter.ts';
 import type { Tree } from './language.ts';
-import { isUnchanged, onlyForwards, restore } from './restore.ts';
+import { isScaffold, isUnchanged, onlyForwards, restore } from './restore.ts';
 import { type FilePlan, rewrite } from './rewrite.ts';
 import { isFunction, languageOf, readVersion, type SourceFile } from './source-file.ts';
 import { hasSyntaxError } from './syntax.ts';
@@ -69,7 +69,7 @@ function planFile(file: SourceFile, change: Change): FilePlan {
       plan.unreadable.push(declaration);
       continue;
     }
-    const restoration = origin && restore({ file, declaration }, origin, change);
+    const restoration = origin && !isScaffold(origin.declaration) && restore({ file, declaration }, origin, change);
     if (restoration) plan.restored.push(restoration);
     else if (!origin || !onlyForwards(declaration, origin.declaration, change)) plan.added.push(declaration);
   }
