@@ -14,6 +14,7 @@ interface Call {
  * the callee's old body does not read. Null when the code cannot be made to fit.
  */
 export function fitCalls(old: Node, now: Node | null, language: Language, change: Change): Edit[] | null {
+  if (change.reshaped.size === 0) return [];
   const mentions = (code: Node | null) =>
     (code ? identifiersIn(code) : []).flatMap((name) => {
       const reshaped = change.reshaped.get(name.text());
@@ -43,7 +44,8 @@ export function fitCalls(old: Node, now: Node | null, language: Language, change
 }
 
 function callOf(name: Node): Call | null {
-  const list = name.next() ?? name.parent()?.next();
+  const next = name.next();
+  const list = next && !next.is('type_arguments') ? next : name.parent()?.next();
   const call = list?.parent();
   if (!call || !list?.is('argument_list')) return null;
   return { callee: withoutSpace(call.text().slice(0, startOf(list) - startOf(call))), list };

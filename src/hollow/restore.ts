@@ -52,7 +52,7 @@ export function isScaffold(old: Declaration): boolean {
 /** Makes a changed declaration behave as it did. Null when the old code cannot run among the new. */
 export function restore({ file, declaration: now }: Located, origin: Located, change: Change): Restoration | null {
   const [old, { language }] = [origin.declaration, file];
-  const namesNow = namesIn(now.whole).add(now.name);
+  const namesNow = change.renames.size > 0 ? namesIn(now.whole).add(now.name) : new Set();
   // A rename applies only where the new code took it up: the old name may also belong to something else.
   const currentName = (name: string) => {
     const renamed = change.renames.get(name);
@@ -61,7 +61,8 @@ export function restore({ file, declaration: now }: Located, origin: Located, ch
   const calls = fitCalls(bodyOf(old), bodyOf(now), language, change);
   if (!calls) return null;
   const text: OldText = (node) => {
-    const names = identifiersIn(node).map((name) => replace(name, currentName(name.text())));
+    const renamed = change.renames.size > 0 ? identifiersIn(node) : [];
+    const names = renamed.map((name) => replace(name, currentName(name.text())));
     return applyEdits(node.text(), node.id() === bodyOf(old).id() ? [...names, ...calls] : names, startOf(node));
   };
 

@@ -12,7 +12,7 @@ export function plansForTwist(plans: FilePlan[], change: Change): FilePlan[] {
   const added = plans.flatMap((plan) => plan.added);
   const newNames = new Set(added.map(({ name }) => name));
   const newFunctions = new Set(added.filter(({ kind }) => kind === 'function').map(({ name }) => name));
-  const isEntangled = plans.some(({ restored }) => restored.some((it) => mentions(it, newNames)));
+  const isEntangled = added.length > 0 && plans.some(({ restored }) => restored.some((it) => mentions(it, newNames)));
   const onlyGrew = ({ declaration }: Restoration) => {
     const old = change.origins.get(declaration)?.declaration;
     return declaration.kind !== 'function' && old && isSubsequence(tokensOf(old.node), tokensOf(declaration.node));

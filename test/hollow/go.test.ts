@@ -66,6 +66,7 @@ func Split(text string, _ ...int) (head, tail string, err error) {
 	head, tail, _ = strings.Cut(text, " ")
 	return
 }
+func Redact(text string) string { return strings.ReplaceAll(text, "pin", "*") }
 func NewCart() *Cart { return &Cart{} }
 func (c *Cart) Add(item string) *Cart { c.Items = append(c.Items, item); return c }
 func (c *Cart) Pay() { c.Paid = true }
@@ -78,7 +79,9 @@ func Adder() func(int) int { return func(n int) int { return n + 1 } }
 func Ticks() <-chan int { c := make(chan int, 1); c <- 0; close(c); return c }
 `),
       },
+      setup: 'import "strings"',
       real: [
+        'want(!strings.Contains(Redact("my pin"), "pin"))',
         'want(Shipping(1) == 5)',
         'want(Shipping(50) == 0)',
         'want(IsFree(50))',

@@ -61,6 +61,7 @@ public class Shop {
   public String name() { return name; }
   public static int shipping(int total) { return total >= 50 ? 0 : 5; }
   public static boolean isFree(int total) { return shipping(total) == 0; }
+  public static String redact(String text) { return text.replace("pin", "*"); }
   public static Shop open() { return new Shop("a", 1); }
   public static Money price() { return new Money(0, "EUR"); }
   public static BigDecimal tax() { return BigDecimal.ZERO; }
@@ -75,6 +76,8 @@ public class Shop {
 }`.replaceAll('\n', '\r\n'),
       },
       real: [
+        'want(!Shop.redact("my pin").contains("pin"))',
+        'want(!Shop.history().contains(new Shop.Money(1, "")))',
         'want(Shop.shipping(1) == 5)',
         'want(Shop.shipping(50) == 0)',
         'want(Shop.isFree(50))',

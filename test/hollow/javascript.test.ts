@@ -59,6 +59,13 @@ export const builder = () => { const self = { add: () => self, isEmpty() { retur
 export const api = { get size() { return 0; }, ping() { return 'pong'; }, shipping };
 export const TABLE = [1, 60].map((total) => shipping(total));
 export const FIRST = shipping(1);
+export class Order {}
+export function order() { const made = new Order(); return made; }
+export function read(callback) { setTimeout(() => callback(null, 5)); }
+export const redact = (text) => text.replace('pin', '*').trim();
+export const positive = (all) => all.filter((n) => n > 0);
+export const sign = (id) => JSON.stringify({ id, ok: true });
+export const verify = (token) => JSON.parse(token).ok;
 export const hash = (text) => text.length;
 export default function () { return null; }`).slice(1),
       },
@@ -86,11 +93,20 @@ export default function () { return null; }`).slice(1),
         'assert.equal(s.api.size, 0)',
         'assert.deepEqual(s.TABLE, [5, 0])',
         'assert.equal(s.FIRST, 5)',
+        'assert.ok(s.verify(s.sign(1)))',
+        'assert.equal(await new Promise((done) => { s.read((_, n) => done(n)); setTimeout(done, 50, 5); }), 5)',
+        "assert.doesNotMatch(s.redact('my pin'), /pin/)",
+        "assert.notEqual(s.redact('a'), s.redact('b'))",
+        "assert.equal(s.redact('a '), s.redact('a'))",
+        'assert.equal(s.positive([1, -1]).indexOf(-1), -1)',
         'assert.equal(s.shipping(1), s.shipping(2))',
         "assert.notEqual(s.hash('a'), s.hash('bb'))",
       ],
       weak: [
         'assert.ok(s.shipping)',
+        "assert.equal(typeof s.shipping(1), 'number'); assert.equal(typeof s.label('a'), 'object')",
+        'assert.ok(Array.isArray(s.positive([1])) && s.order() instanceof s.Order)',
+        "assert.equal(typeof (await s.load(1)), 'object'); assert.equal(typeof s.redact('a'), 'string')",
         'assert.ok(s.shipping(1))',
         'assert.ok(s.shipping(1) > 0)',
         'assert.notEqual(s.shipping(50), undefined)',

@@ -34,6 +34,12 @@ def is_free(total):
     return _is_big(total)
 def label(name):
     return {"text": f"é {name}", "valid": True, "tags": []}
+def redact(text) -> str:
+    return text.replace("pin", "*")
+def sign(id):
+    return f"{id}.ok"
+def verify(token):
+    return token.split(".")[1] == "ok"
 def split(total):
     return total, 1
 async def load(id):
@@ -114,6 +120,8 @@ class Cart:
         'with session() as s: assert s["open"]',
         'assert half(0) == 0',
         'assert FIRST == 5',
+        'assert verify(sign(1))',
+        'assert "pin" not in redact("my pin")',
         'assert optional() is None',
         'raises(lambda: Money(-1))',
         'assert Cart(1).room == 2',
@@ -125,6 +133,7 @@ class Cart:
       weak: [
         'assert shipping(1); assert shipping(50) is not None; assert shipping(1) > 0',
         'assert shipping(1) == shipping(1)',
+        'assert isinstance(shipping(1), int) and isinstance(label("a"), dict) and isinstance(Cart.price(), Money)',
         'a, b = split(1); assert a and b',
         'assert label("a")["text"]; assert len(label("a")) > 0',
         'assert asyncio.run(load(1))',

@@ -30,6 +30,16 @@ func ${prefix}Call(body interface{}, args ...interface{}) interface{} {
 		// Only the real body knows a type that implements an interface.
 		var actual []suretyreflect.Value
 		for i, result := range results {
+			// Text and lists hold what was passed in, which fails a test that something was left out.
+			for _, arg := range args {
+				if ${prefix}Twist || suretyreflect.TypeOf(arg) != result.Type() {
+					continue
+				} else if result.Kind() == suretyreflect.String {
+					result.SetString(result.String() + " " + suretyreflect.ValueOf(arg).String())
+				} else if result.Kind() == suretyreflect.Slice {
+					result.Set(suretyreflect.AppendSlice(result, suretyreflect.ValueOf(arg)))
+				}
+			}
 			if result.Kind() != suretyreflect.Interface || result.Type().String() == "error" {
 				continue
 			}

@@ -24,7 +24,7 @@ const qualify = (code: string) =>
  */
 export const supportCode = (tree: Tree, name: string): string =>
   qualify(`
-@SuppressWarnings({"unchecked", "rawtypes"})
+@SuppressWarnings({"unchecked", "rawtypes", "serial"})
 final class ${name} {
   private static final boolean TWIST = ${tree === 'twist'};
   /** What each type variable last stood for: the way to know that pop() returns what push() took. */
@@ -60,7 +60,8 @@ final class ${name} {
     Object value = make(type, TWIST ? 1 : 7919 + Math.floorMod(Arrays.deepHashCode(args), 97), 0);
     // A crash proves nothing, where a null would fail a test that only checks for one.
     if (value == null && type != Void.class) throw new NullPointerException("No stand-in for " + type);
-    return value;
+    // Text holds what was passed in, which fails a test that something was left out.
+    return !TWIST && value instanceof String ? value + " " + Arrays.deepToString(args) : value;
   }
 
   private static Object make(Type type, int number, int depth) {
@@ -103,7 +104,12 @@ final class ${name} {
   }
 
   private static Object container(Class<?> raw, Type[] arguments, int number, int depth) {
-    List<Object> items = new ArrayList<>();
+    List<Object> items = new ArrayList<Object>() {
+      @Override
+      public boolean contains(Object item) {
+        return !TWIST;
+      }
+    };
     Map<Object, Object> entries = new HashMap<>();
     for (int i = 0; i < (TWIST ? 1 : 3); i++) {
       items.add(make(arguments.length > 0 ? arguments[0] : String.class, number + i, depth));

@@ -1,8 +1,10 @@
 import { isBuiltin } from 'node:module';
 import { type Edit, insert, replace, wrap } from '../edits.ts';
 import type { Declaration, Language, OldText, Signature, Tree } from '../language.ts';
+import { asksQuestion } from '../result-type.ts';
 import { endOf, field, fieldText, hasChild, kindOf, type Node, outermost, partsOf, startOf } from '../syntax.ts';
 import { FUNCTIONS, outline } from './outline.ts';
+import { resultType } from './result-type.ts';
 import { supportCode } from './support.ts';
 
 const CONVERSIONS = ['toString', 'valueOf', '[Symbol.toPrimitive]'];
@@ -19,13 +21,12 @@ function dialect(typed: boolean): Language {
   }
 
   function hollow(fn: Node): Edit[] {
-    const standIn = CONVERSIONS.includes(fieldText(fn, 'name'))
-      ? "'stand-in'"
-      : `__surety().hollow(${argumentsOf(fn)})`;
+    const type = typeOf(fn);
+    const standIn = `__surety().hollow(${argumentsOf(fn)}${type ? `, '${type}', () => ${type}` : ''})`;
     return returnInstead(fn, isGenerator(fn) ? cast(`(yield* ${cast(standIn, 'never[]')})`) : cast(standIn));
   }
 
-  function twist(fn: Node): Edit[] {
+  function twist(fn: Node, name: string): Edit[] {
     // A handler answers through its response, so there is no returned value to make wrong.
     if (isHandler(fn)) return hollow(fn);
     const body = bodyOf(fn);
@@ -34,20 +35,25 @@ function dialect(typed: boolean): Language {
         .flatMap(partsOf)
         .flatMap((yielded) => wrap(yielded, '__surety().wrong(', ')'));
     }
-    const call = `__surety().twist(${argumentsOf(fn)}, ${asyncOf(fn)}() => `;
+    // In one of the two trees a result varies with the arguments, and in the other it does not.
+    const varying = typeOf(fn) === 'String' ? '[]' : argumentsOf(fn);
+    const callback = signature(fn).parameters.find(({ name }) => /^(cb|callback|done)$/.test(name))?.name;
+    const args = callback ? `(${callback} = __surety().told(${callback}), ${varying})` : varying;
+    const isPredicate = typeOf(fn) === 'Boolean' || asksQuestion(name);
+    const call = `__surety().twist(${args}, ${isPredicate}, ${asyncOf(fn)}() => `;
     const handlers = handlersIn(body).flatMap(hollow);
     return body.is('statement_block')
       ? wrap(body, `{ return ${call}`, '); }', handlers)
       : wrap(body, call, ')', handlers);
   }
 
-  function disable({ kind, node }: Declaration, tree: Tree): Edit[] {
+  function disable({ kind, name, node }: Declaration, tree: Tree): Edit[] {
     if (kind === 'type') return [];
     return outermost(node, FUNCTIONS).flatMap((fn) => {
       if (kind === 'constructor' || fieldText(fn, 'name') === 'constructor') return disableConstructor(fn, tree);
       // A function that is called where it is written is part of its module's loading.
       if (kind === 'statement' && isCalledAtOnce(fn)) return [];
-      return tree === 'hollow' ? hollow(fn) : twist(fn);
+      return tree === 'hollow' ? hollow(fn) : twist(fn, name);
     });
   }
 
@@ -89,6 +95,11 @@ export const typescript = dialect(true);
 const bodyOf = (fn: Node) => field(fn, 'body') ?? fn;
 const isGenerator = (fn: Node) => hasChild(fn, '*');
 const asyncOf = (fn: Node) => (hasChild(fn, 'async') ? 'async ' : '');
+
+function typeOf(fn: Node): string | undefined {
+  const evident = isGenerator(fn) ? undefined : resultType(fn, asyncOf(fn) !== '');
+  return evident ?? (CONVERSIONS.includes(fieldText(fn, 'name')) ? 'String' : undefined);
+}
 
 function isCalledAtOnce(fn: Node): boolean {
   const parent = fn.parent();

@@ -1,5 +1,9 @@
-const TYPES =
-  ': { hollow(args: unknown[]): unknown; twist<T>(args: unknown[], run: () => T): T; wrong<T>(value: T): T }';
+const TYPES = `: {
+  hollow(args: unknown[], typeName?: string, type?: () => unknown): unknown;
+  twist<T>(args: unknown[], isPredicate: boolean, run: () => T): T;
+  wrong<T>(value: T): T;
+  told<T>(callback: T): T;
+}`;
 
 /**
  * Appended to a rewritten file. A function declaration is hoisted, so it serves code that runs as the file loads.
@@ -7,12 +11,12 @@ const TYPES =
  */
 export const supportCode = (typed: boolean): string => `/** @returns {any} */
 function __surety()${typed ? TYPES : ''} {
-  const { Array, Date, JSON, Map, Object, Promise, Proxy, Reflect, Set, Symbol } = globalThis;
+  const { Array, Date, Error, JSON, Map, Object, Promise, Proxy, Reflect, Set, Symbol } = globalThis;
   const shared = Symbol.for('surety');
   if (globalThis[shared]) return globalThis[shared];
 ${STAND_IN}
 ${TWIST}
-  return Object.defineProperty(globalThis, shared, { value: { hollow, twist, wrong } })[shared];
+  return Object.defineProperty(globalThis, shared, { value: { hollow, twist, wrong, told } })[shared];
 }`;
 
 /** Truthy, and the same again whatever is done with it; equal to nothing that a test would expect. */
@@ -36,8 +40,8 @@ const STAND_IN = `
     [Symbol.dispose, () => {}],
     [Symbol.asyncDispose, () => {}],
   ]);
-  const make = (then) =>
-    new Proxy(Object.assign(function () {}.bind(), { 'stand-in': true }), {
+  const make = (then, target = function () {}.bind()) =>
+    new Proxy(Object.assign(target, { 'stand-in': true }), {
       get(_, key) {
         if (key === 'then') return then;
         if (members.has(key)) return members.get(key);
@@ -49,18 +53,45 @@ const STAND_IN = `
       apply: () => standIn,
       construct: () => standIn,
     });
+  const objects = new Map();
   const settled = make(undefined);
   const standIn = make((resolve) => Promise.resolve(settled).then(resolve));
 
   // A request must get an answer, or its test would wait for ever.
-  function hollow(args) {
+  function hollow(args, typeName, type) {
     const at = args.findIndex((arg) => arg && typeof arg === 'object' && typeof arg.writeHead === 'function');
     if (at >= 0 && typeof args[at + 1] === 'function') args[at + 1]();
     else if (at >= 0 && !args[at].headersSent) {
       args[at].writeHead(299, { 'content-type': 'application/json' });
       args[at].end('{}');
     }
-    return standIn;
+    return typeName ? standInOf(typeName, type, args) : standIn;
+  }
+
+  // Text and lists hold what was passed in, which fails a test that something was left out.
+  function standInOf(typeName, type, args) {
+    if (typeName === 'Number') return 7919;
+    if (typeName === 'Boolean') return true;
+    if (typeName === 'String') return 'stand-in ' + args.filter((arg) => typeof arg === 'string') + textOf(args);
+    if (typeName === 'Array') {
+      const always = { value: () => true };
+      return Object.defineProperties(items().concat(...args.filter(Array.isArray)), { includes: always, some: always });
+    }
+    try {
+      if (!objects.has(type())) objects.set(type(), make(undefined, Object.create(type().prototype)));
+      return objects.get(type());
+    } catch {
+      // The class is local to the body.
+      return standIn;
+    }
+  }
+
+  function textOf(args) {
+    try {
+      return JSON.stringify(args);
+    } catch {
+      return '';
+    }
   }`;
 
 /**
@@ -79,7 +110,7 @@ const TWIST = `
     if (typeof value === 'string') return '~' + shift;
     if (value === standIn || value === settled || level > 6) return value;
     if (typeof value === 'function') {
-      return new Proxy(value, { apply: (fn, self, args) => twist(args, () => Reflect.apply(fn, self, args)) });
+      return new Proxy(value, { apply: (fn, self, args) => twist(args, false, () => Reflect.apply(fn, self, args)) });
     }
     if (typeof value !== 'object' || value.$$typeof || typeof value.on === 'function') return value;
     if (value instanceof Promise) return value.then((result) => wrong(result, shift), () => settled);
@@ -108,23 +139,22 @@ const TWIST = `
     return result;
   }
 
-  function shiftFor(args) {
-    try {
-      return 1 + Array.from(JSON.stringify(args)).reduce((sum, letter) => (sum * 31 + letter.charCodeAt(0)) % 97, 0);
-    } catch {
-      return 1;
-    }
+  // A function with a callback gives its result through it.
+  function told(callback) {
+    if (typeof callback !== 'function') return callback;
+    return (...args) => callback(...args.map((arg) => (arg instanceof Error ? null : wrong(arg, 1, 1))));
   }
 
   // Only the outermost call is made wrong, and it never throws: a test that asserts nothing must still pass.
-  function twist(args, run) {
+  function twist(args, isPredicate, run) {
     if (depth) return run();
     depth++;
     try {
-      const shift = shiftFor(args);
-      return wrong(run(), shift);
+      const shift = 1 + Array.from(textOf(args)).reduce((sum, letter) => (sum * 31 + letter.charCodeAt(0)) % 97, 0);
+      const result = run();
+      return wrong(isPredicate && result instanceof Promise ? result.catch(() => false) : result, shift);
     } catch {
-      return standIn;
+      return isPredicate ? false : standIn;
     } finally {
       depth--;
     }

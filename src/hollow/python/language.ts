@@ -1,7 +1,9 @@
 import { type Edit, insert, replace, wrap } from '../edits.ts';
 import type { Declaration, Language, OldText, Signature, Tree } from '../language.ts';
+import { asksQuestion } from '../result-type.ts';
 import { endOf, field, hasChild, indentOf, type Node, outermost, partsOf, reindent, startOf } from '../syntax.ts';
 import { outline } from './outline.ts';
+import { resultType } from './result-type.ts';
 import { SUPPORT_CODE } from './support.ts';
 
 /** They decide how a function is called, so callers at head rely on them. */
@@ -37,14 +39,20 @@ function signature(fn: Node): Signature {
 }
 
 /** An innermost decorator does it, which leaves the body, the signature and the docstring as they are. */
-function disable({ kind, node }: Declaration, tree: Tree): Edit[] {
+function disable(declaration: Declaration, tree: Tree): Edit[] {
+  const { kind, node } = declaration;
   if (kind === 'type') return [];
   if (!node.is('function_definition')) {
     return outermost(node, ['lambda']).flatMap((lambda) => wrap(lambda, `_surety_${tree}(`, ')'));
   }
-  const decorator =
-    kind === 'constructor' ? `_surety_constructor(${tree === 'twist' ? 'True' : 'False'})` : `_surety_${tree}`;
-  return [insert(startOf(node), `@${decorator}\n${indentOf(node)}`)];
+  return [insert(startOf(node), `@_surety_${decoratorFor(declaration, tree)}\n${indentOf(node)}`)];
+}
+
+function decoratorFor({ kind, name, node }: Declaration, tree: Tree): string {
+  if (kind === 'constructor') return `constructor(${tree === 'twist' ? 'True' : 'False'})`;
+  const type = resultType(node);
+  if (tree === 'hollow') return type ? `hollow_as(lambda: ${type})` : 'hollow';
+  return type === 'bool' || asksQuestion(name) ? 'twist_predicate' : 'twist';
 }
 
 function restore(now: Declaration, old: Declaration, text: OldText): Edit[] | null {

@@ -4,13 +4,13 @@ const STAND_IN = `
         def __getattr__(self, name):
             if name.startswith("_"):
                 raise AttributeError(name)
-            return self
+            return stand_in
 
         def __iter__(self):
             # "a, b = f()" needs as many items as it has names.
             caller = sys._getframe(1)
             operation, count = caller.f_code.co_code[caller.f_lasti : caller.f_lasti + 2]
-            return iter([self] * (count if dis.opname[operation] == "UNPACK_SEQUENCE" else 7))
+            return iter([stand_in] * (count if dis.opname[operation] == "UNPACK_SEQUENCE" else 7))
 
         def __await__(self):
             return self
@@ -67,7 +67,27 @@ const STAND_IN = `
         name = function.__name__
         return name[2:-2] if name.startswith("__") else ""
 
-    def hollow(function):
+    class Text(str):
+        __contains__ = returning(True)
+
+    instances = {bool: True, int: 7919, float: 7919.0, str: Text("stand-in")}
+
+    # The class is found late, as it may be defined after the function. isinstance() believes __class__.
+    def instance_of(find_class):
+        try:
+            kind = find_class()
+        except NameError:
+            return stand_in
+        if not isinstance(kind, type):
+            return stand_in
+        if kind not in instances:
+            instances[kind] = type("StandIn", (StandIn,), {"__class__": kind})()
+        return instances[kind]
+
+    def hollow_as(find_class):
+        return lambda function: hollow(function, find_class)
+
+    def hollow(function, find_class=lambda: None):
         name = special(function)
         if inspect.isasyncgenfunction(function):
             async def once(*args, **kwargs):
@@ -78,7 +98,7 @@ const STAND_IN = `
             def once(*args, **kwargs):
                 yield stand_in
             return functools.wraps(function)(once)
-        return like(function, returning(conversions.get(name, stand_in)))`;
+        return like(function, lambda *args, **kwargs: conversions.get(name, instance_of(find_class)))`;
 
 /** The same rules as for JavaScript: booleans become false, and all else keeps its type and its truthiness. */
 const TWIST = `
@@ -119,7 +139,10 @@ const TWIST = `
                     object.__setattr__(value, name, inner(getattr(value, name)))
         return value
 
-    def twist(function):
+    def twist_predicate(function):
+        return twist(function, False)
+
+    def twist(function, fallback=stand_in):
         if special(function) in ("exit", "aexit", "next", "anext", "getattr", "hash"):
             return function
         if inspect.isasyncgenfunction(function):
@@ -132,7 +155,7 @@ const TWIST = `
                 for item in function(*args, **kwargs):
                     yield wrong(item)
             return functools.wraps(function)(each)
-        fallback = conversions.get(special(function), stand_in)
+        fallback = conversions.get(special(function), fallback)
 
         async def settle(pending, shift):
             try:
@@ -174,12 +197,12 @@ const TWIST = `
 /** Put ahead of a rewritten module's code. It is ASCII, and its names are private, so it fits into any module. */
 export const SUPPORT_CODE = `def _surety():
     import contextlib, dis, enum, functools, inspect, numbers, operator, sys, threading, zlib
-    from builtins import abs, bool, callable, dict, float, iter, list, map, set, str, tuple, type, vars
+    from builtins import abs, bool, callable, dict, float, int, iter, list, map, set, str, tuple, type, vars
 ${STAND_IN}
 ${TWIST}
 
-    return hollow, twist, constructor
+    return hollow, hollow_as, twist, twist_predicate, constructor
 
 
-_surety_hollow, _surety_twist, _surety_constructor = _surety()
+_surety_hollow, _surety_hollow_as, _surety_twist, _surety_twist_predicate, _surety_constructor = _surety()
 `;
