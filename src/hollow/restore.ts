@@ -4,7 +4,7 @@ import { applyEdits, type Edit, replace } from './edits.ts';
 import type { Declaration, Language, OldText } from './language.ts';
 import { findNeeds, type Need } from './needs.ts';
 import { isFunction, type Located } from './source-file.ts';
-import { field, identifiersIn, kindOf, type Node, namesIn, partsOf, startOf, tokensOf } from './syntax.ts';
+import { codeOf, field, identifiersIn, kindOf, type Node, namesIn, partsOf, startOf, tokensOf } from './syntax.ts';
 
 export interface Restoration {
   declaration: Declaration;
@@ -63,7 +63,7 @@ export function restore({ file, declaration: now }: Located, origin: Located, ch
   const text: OldText = (node) => {
     const renamed = change.renames.size > 0 ? identifiersIn(node) : [];
     const names = renamed.map((name) => replace(name, currentName(name.text())));
-    return applyEdits(node.text(), node.id() === bodyOf(old).id() ? [...names, ...calls] : names, startOf(node));
+    return applyEdits(codeOf(node), node.id() === bodyOf(old).id() ? [...names, ...calls] : names, startOf(node));
   };
 
   if ((now.type ?? '') !== renameType(old.type ?? '', change.renames)) return null;

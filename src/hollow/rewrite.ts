@@ -3,7 +3,7 @@ import type { Declaration, Tree } from './language.ts';
 import type { Need } from './needs.ts';
 import type { Restoration } from './restore.ts';
 import type { SourceFile } from './source-file.ts';
-import { endOf, indentOf, kindOf, type Node, reindent, startOf } from './syntax.ts';
+import { codeOf, endOf, indentOf, kindOf, type Node, reindent, startOf } from './syntax.ts';
 
 export interface FilePlan {
   file: SourceFile;
@@ -40,7 +40,7 @@ function bringBack({ language, after }: SourceFile, needs: Need[], firstRestored
     .map(({ declaration }) => declaration)
     .sort((a, b) => startOf(a.whole) - startOf(b.whole))
     .map(({ imports, alone, whole, owner }) => {
-      const text = alone ?? whole.text();
+      const text = alone ?? codeOf(whole);
       if (imports && language.importsAt) return insert(language.importsAt(after.root), `\n${text}\n`);
       const isMember = !imports && kindOf(whole.parent()) !== kindOf(after.root);
       const isSibling = (it: Declaration) => it.owner === owner && kindOf(it.whole.parent()) === kindOf(whole.parent());

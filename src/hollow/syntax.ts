@@ -4,13 +4,22 @@ export type Node = SgNode;
 
 export const kindOf = (node: Node | null | undefined): string => String(node?.kind() ?? '');
 export const startOf = (node: Node): number => node.range().start.index;
-export const endOf = (node: Node): number => node.range().end.index;
 export const field = (node: Node | null | undefined, name: string): Node | null => node?.field(name) ?? null;
 export const fieldText = (node: Node | null | undefined, name: string): string => field(node, name)?.text() ?? '';
 export const hasChild = (node: Node, kind: string): boolean => node.children().some((child) => child.is(kind));
 export const withoutSpace = (text: string): string => text.replace(/\s+/g, '');
 
 const isComment = (node: Node) => kindOf(node).endsWith('comment');
+
+/** Where its code ends. The parser may count a comment after a closing brace as part of the block. */
+export function endOf(node: Node): number {
+  let last = node;
+  for (let child = last.children().at(-1); child; child = last.children().at(-1)) last = child;
+  const before = isComment(last) && last.prev();
+  return before ? endOf(before) : node.range().end.index;
+}
+
+export const codeOf = (node: Node): string => node.text().slice(0, endOf(node) - startOf(node));
 
 /** Named children, without comments. */
 export const partsOf = (node: Node | null | undefined): Node[] =>
@@ -54,7 +63,9 @@ export function tokensOf(root: Node, maskedCalls?: ReadonlySet<string>): string[
   return tokens;
 }
 
-export const hasSyntaxError = (node: Node): boolean => node.find({ rule: { kind: 'ERROR' } }) !== null;
+/** A re-export has no behaviour, and the grammar lacks some of its forms. */
+export const hasSyntaxError = (node: Node): boolean =>
+  node.findAll({ rule: { kind: 'ERROR' } }).some((error) => !/^export\s+type\s*\*/.test(error.parent()?.text() ?? ''));
 
 /** Without recursion, because a long chain of operators is a deep tree. */
 function walk(root: Node, enter: (node: Node, kind: string) => boolean): void {

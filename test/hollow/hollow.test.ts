@@ -98,6 +98,10 @@ if (import.meta.main) console.log(fee(1));`;
     ]);
   });
 
+  it('takes a re-export of types for what it is', async () => {
+    expect(await left({}, { 'a.ts': "export type * from './b.ts';" })).toEqual([]);
+  });
+
   it.each([
     ['a.py', 'def f(:\n  return ) 1'],
     ['a.ts', 'export function f() { return ) 1 }'],

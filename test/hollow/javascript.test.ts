@@ -54,7 +54,8 @@ export function later() { return Promise.resolve([1, 2]); }
 export function* flags() { yield true; }
 export async function* pages() { yield 1; }
 export const find = () => undefined;
-export function note(log) { log.push('x') }
+export function note(log) { log.push('x') } // A comment on the closing line.
+export const Reset = () => (this.size = 0);
 export const builder = () => { const self = { add: () => self, isEmpty() { return true; } }; return self; };
 export const api = { get size() { return 0; }, ping() { return 'pong'; }, shipping };
 export const TABLE = [1, 60].map((total) => shipping(total));
@@ -128,7 +129,7 @@ class Refusal extends Error { constructor(why) { if (!why) throw new TypeError('
 class Money {
   #cents
   static zero = () => new Money(0)
-  constructor(cents) { if (cents < 0) throw new Refusal('negative'); this.#cents = cents; this.euros = cents / 100 }
+  constructor(cents) { if (cents < 0) throw new Refusal('negative'); this.#cents = cents; this.euros = cents / 100 } // A comment.
   get cents() { return this.#cents }
   toString() { return 'money' }
 }
@@ -182,7 +183,8 @@ export const LIMITS = { items: 10 };
 export function total(n) { return round(legacy(n)); }
 export function tax(n, rate = 1) { return n * rate; }
 export const name = (file) => basename(file);
-export function fee(n) { return n * 2; }
+export function fee(n) { return n * 2; } // A comment on the closing line.
+export const next = (n = 1) => n + 1;
 export function moved(n) { return n - 1; }
 export function sum(items) { let all = 0; for (const item of items) all += item; return all; }
 export class Wallet { constructor() { this.cash = 1; } balance() { return this.cash; } }
@@ -197,6 +199,7 @@ export function total(n) { const FEE = surcharge(n); return nearest(n + FEE); }
 export function tax(n, rate = 2) { return n * rate; }
 export const name = async (file) => file.toLowerCase();
 export function fee(n, { waived = false } = {}) { return waived ? 0 : n * 2; }
+export const next = n => n + 2;
 export function addUp(items) { let all = 0; for (const item of items) all += item; return Math.max(0, all); }
 export class Wallet { constructor() { this.cash = 1; this.cards = []; } balance() { return this.cash; } isBare() { return this.cards.length === 0; } }
 export class Cart { count(extra = 0) { return 1 + extra; } }`,
@@ -213,6 +216,7 @@ export function moved(n) {
         'assert.equal(p.LIMITS.items, 20)',
         'assert.ok(new p.Wallet().isBare())',
         'assert.equal(p.tax(1), 2)',
+        'assert.equal(p.next(1), 3)',
         "assert.equal(await p.name('A'), 'a')",
         'assert.equal(p.fee(1, { waived: true }), 0)',
         'assert.equal(p.addUp([-1]), 0)',

@@ -150,7 +150,7 @@ class Cart:
         'price.py': `import math
 from util import rounded
 FEE = 1
-LIMIT = 10
+LIMIT = MOST = 10
 def _legacy(n):
     return math.floor(n) + FEE
 def total(n):
@@ -177,7 +177,7 @@ class Cart:
       },
       after: {
         'price.py': `from util import nearest
-LIMIT = 20
+LIMIT = MOST = 20
 def surcharge(n):
     return 9 if n > 100 else 1
 def shouted(function):

@@ -64,6 +64,8 @@ function dialect(typed: boolean): Language {
       return wrap(now.node, `(__surety() ? ${cast(`(${text(old.node)})`)} : (`, '))');
     }
     if (asyncOf(old.node) && !asyncOf(now.node)) return null;
+    // A lone parameter with no parentheses has no room for a default or a pattern.
+    if (field(now.node, 'parameter') && signature(old.node).parameters.some(({ node }) => !node.isLeaf())) return null;
     const body = text(bodyOf(old.node));
     if (now.kind === 'constructor' || isGenerator(now.node)) return [replace(bodyOf(now.node), body)];
     return returnInstead(now.node, cast(`(${asyncOf(old.node)}() => ${body})()`));
@@ -139,7 +141,7 @@ const handlersIn = (node: Node): Node[] =>
 function disableConstructor(fn: Node, tree: Tree): Edit[] {
   const body = bodyOf(fn);
   const statements = partsOf(body);
-  const superCall = statements.find((statement) => outermost(statement, ['super'], FUNCTIONS).length > 0);
+  const superCall = statements.find((statement) => /^super\s*\(/.test(statement.text()));
   const checksBeforeSuper = statements
     .filter((statement) => superCall && statement.is('if_statement') && startOf(statement) < startOf(superCall))
     .flatMap((statement) => wrap(statement, 'try { ', ' } catch {}'));

@@ -1,5 +1,5 @@
 import type { Declaration } from '../language.ts';
-import { field, fieldText, hasChild, identifiersIn, kindOf, type Node, outermost, partsOf } from '../syntax.ts';
+import { codeOf, field, fieldText, hasChild, identifiersIn, kindOf, type Node, outermost, partsOf } from '../syntax.ts';
 
 export const FUNCTIONS = [
   'function_declaration',
@@ -83,7 +83,7 @@ function variable(declarator: Node, place: Place): Declaration[] {
   if (!target) return [];
   const module = /^require\(['"]([^'"]+)['"]\)[\w.]*$/.exec(initial?.text() ?? '')?.[1];
   if (!initial || !module) {
-    const alone = `${place.exposed ? 'export ' : ''}${declarator.parent()?.child(0)?.text()} ${declarator.text()};`;
+    const alone = `${place.exposed ? 'export ' : ''}${declarator.parent()?.child(0)?.text()} ${codeOf(declarator)};`;
     return value(initial ?? declarator, { ...place, name: target.text(), alone });
   }
   const bindings = target.is('object_pattern') ? partsOf(target) : [target];
@@ -137,7 +137,8 @@ function value(node: Node, place: Place): Declaration[] {
   return [{ ...place, kind: 'value', node }];
 }
 
-const setsFieldsOfThis = (fn: Node, name: string) => /^[A-Z]/.test(name) && /\bthis\.\w+\s*=[^=]/.test(fn.text());
+const setsFieldsOfThis = (fn: Node, name: string) =>
+  !fn.is('arrow_function') && /^[A-Z]/.test(name) && /\bthis\.\w+\s*=[^=]/.test(fn.text());
 
 const isBehaviour = (member: Node) =>
   member.is('shorthand_property_identifier') || outermost(member, FUNCTIONS).length > 0;

@@ -8,6 +8,11 @@ const BRANCHES = /^(if_statement|try_statement|block|(elif|else|except|finally)_
 
 export const outline = (root: Node): Declaration[] => partsOf(root).flatMap((node) => statement(node, ''));
 
+function assignedValue(assignment: Node): Node | null {
+  const value = field(assignment, 'right');
+  return value?.is('assignment') ? assignedValue(value) : value;
+}
+
 function statement(whole: Node, owner: string): Declaration[] {
   const node = field(whole, 'definition') ?? (whole.is('expression_statement') ? partsOf(whole)[0] : null) ?? whole;
   const name = fieldText(node, 'name');
@@ -41,7 +46,7 @@ function statement(whole: Node, owner: string): Declaration[] {
         return { ...declare('import', local, binding), exposed: false, alone, imports: { module: from || path } };
       });
     case 'assignment': {
-      const [target, value] = [fieldText(node, 'left'), field(node, 'right')];
+      const [target, value] = [fieldText(node, 'left'), assignedValue(node)];
       if (!value || /^__(all|slots)__$/.test(target)) return [];
       return [declare(/^[\p{ID_Continue}, ]+$/u.test(target) ? 'value' : 'statement', target, value)];
     }
