@@ -56,6 +56,13 @@ test.each<[string, Files, object]>([
     script('ava'),
     { checks: { test: { run: 'npm test' } }, advice: [expect.stringContaining('JUnit')] },
   ],
+  [
+    'a script that runs one node:test file',
+    { ...script('node all.js'), 'all.js': "require('node:test')" },
+    { runners: ['node:test'] },
+  ],
+  ['a quoted variable', script('A="b c" vitest'), { checks: { test: { run: `A="b c" ${VITEST}` } } }],
+  ['no Python project in a stray script', { ...script('vitest'), 'tools/test_print.py': '' }, { runners: ['Vitest'] }],
   ['the placeholder of npm init', script('echo "Error: no test specified" && exit 1'), { runners: [] }],
   [
     'a monorepo of two languages',

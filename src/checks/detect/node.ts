@@ -1,4 +1,5 @@
-import type { Detected, DetectedCheck, Ecosystem, Folder } from './ecosystem.ts';
+import type { Detected, Ecosystem, Folder } from './ecosystem.ts';
+import { RUNNERS } from './node-runners.ts';
 
 interface Package {
   scripts?: Record<string, string>;
@@ -18,53 +19,10 @@ const INSTALLERS = [
 ] as const;
 
 const TEST_FILE = /(^|\/)test\/.*\.[cm]?js$|[._-]test\.[cm]?[jt]sx?$|\.spec\.[cm]?[jt]sx?$/;
-const WORD = /(?:"[^"]*"|'[^']*'|[^\s"'])+/g;
 const ALIAS = /^(?:npm run(?: -s| --silent)?|pnpm(?: run)?|yarn(?: run)?) ([\w:.-]+)$/;
 const LINTER = /^(?:npx )?(?:eslint|biome|prettier|standard|xo|oxlint|tsc .*--noEmit)\b/;
-const NEEDS_NO_PACKAGE = /^(?:\w+=\S* )*(?:node|npm|npx|pnpm|yarn|rm|mkdir|cp|sh|bash|make|echo|\.?\/\S+)(?: |$)/;
-const NODE_OPTION_WITH_VALUE =
-  /^(-r|-C|--(import|require|(experimental-)?loader|conditions|env-file|test-(concurrency|timeout|(name|skip)-pattern)))$/;
-
-/** Each turns a script's call of its runner into one that writes a report, and one that also takes test files. */
-const RUNNERS: { name: string; call: RegExp; adapt(call: string, uses: (name: string) => boolean): DetectedCheck }[] = [
-  {
-    name: 'Vitest',
-    call: /(?<=^| )vitest(?= |$)/,
-    adapt(call) {
-      const once = call
-        .replace(/ (--watch(=\w+)?|-w|--run|--ui|--(reporter|outputFile(\.\w+)?)[= ]\S+)(?= |$)/g, '')
-        .replace(/(?<=^| )vitest( (run|watch|dev))?(?= |$)/, 'vitest run');
-      const run = `${once} --reporter=default --reporter=junit --outputFile=junit.xml`;
-      return { run, report: 'junit.xml', focus: `${run.replace(/ --coverage(?= )/, '')} {files}` };
-    },
-  },
-  {
-    name: 'Jest',
-    call: /(?<=^| |\/)(jest(\.js)?|react-scripts test)(?= |$)/,
-    adapt(call, uses) {
-      const once = call.replace(/ --watch(All)?(?= |$)/g, '');
-      const [run, report] = uses('jest-junit')
-        ? [`JEST_JUNIT_OUTPUT_FILE=junit.xml ${once} --reporters=default --reporters=jest-junit`, 'junit.xml']
-        : [`${once} --json --outputFile=jest-report.json`, 'jest-report.json'];
-      const byPath = /jest(\.js)? [^-]/.test(once) ? '' : ' --runTestsByPath';
-      return { run, report, focus: `${run.replace(/ --coverage(?= )/, '')} --coverage=false${byPath} {files}` };
-    },
-  },
-  {
-    name: 'node:test',
-    call: /(?<=^| )(node|tsx)( \S+)* --test(?= |$)/,
-    adapt(call) {
-      const reporters = 'spec --test-reporter-destination=stdout --test-reporter=junit --test-reporter-destination';
-      const words: string[] =
-        call.replace(/ (--watch|--test-reporter(-destination)?[= ]\S+)(?= |$)/g, '').match(WORD) ?? [];
-      const start = words.indexOf('--test') + 1;
-      words.splice(start, 0, `--test-reporter=${reporters}=junit.xml`);
-      const isOption = (word: string, at: number) =>
-        at < start || word.startsWith('-') || NODE_OPTION_WITH_VALUE.test(words[at - 1] ?? '');
-      return { run: words.join(' '), report: 'junit.xml', focus: `${words.filter(isOption).join(' ')} {files}` };
-    },
-  },
-];
+const ASSIGNMENTS = /^(?:\w+=(?:"[^"]*"|'[^']*'|[^\s"'])* +)*/;
+const NEEDS_NO_PACKAGE = /^(?:node|npm|npx|pnpm|yarn|rm|mkdir|cp|sh|bash|make|echo|\S*\/\S+)(?: |$)/;
 
 function packageOf(folder: Folder): Package {
   try {
@@ -93,9 +51,15 @@ function tests(folder: Folder, top: Folder): Detected | null {
   const manifest = packageOf(folder);
   const uses = (name: string) => [manifest, packageOf(top)].flatMap(dependenciesOf).includes(name);
   const testFiles = folder.files.filter((file) => TEST_FILE.test(file));
-  const steps = stepsOf(manifest.scripts ?? {}, 'test').filter((step) => !/no test specified|^exit 1$/.test(step));
-  const isScripted = steps.length > 0;
-  if (!isScripted) {
+  const steps = stepsOf(manifest.scripts ?? {}, 'test')
+    .filter((step) => !/no test specified|^exit 1$/.test(step))
+    // A file of node:test tests also runs by itself.
+    .map((step) =>
+      step.replace(/^node ([\w./-]+)$/, (_, file) =>
+        /['"]node:test['"]/.test(folder.read(file)) ? `node --test ${file}` : step,
+      ),
+    );
+  if (steps.length === 0) {
     const importsNodeTest = () => testFiles.slice(0, 20).some((file) => folder.read(file).includes('node:test'));
     const packagesHaveTheirOwn = folder.files.some((file) => file.endsWith('/package.json'));
     const runner = ['vitest', 'jest'].find(uses) ?? (importsNodeTest() ? 'node --test' : null);
@@ -117,7 +81,7 @@ function tests(folder: Folder, top: Folder): Detected | null {
 
   const launcher = top.has('.yarnrc.yml') || folder.has('.yarnrc.yml') ? 'yarn' : 'npx --no-install';
   const launch = (step: string) =>
-    NEEDS_NO_PACKAGE.test(step) ? step : step.replace(/^(\w+=\S* )*/, `$&${launcher} `);
+    NEEDS_NO_PACKAGE.test(step.replace(ASSIGNMENTS, '')) ? step : step.replace(ASSIGNMENTS, `$&${launcher} `);
   const { run, report, focus = run } = runner.adapt(call, uses);
   const linters = steps.filter((step) => LINTER.test(step));
   const others = steps.filter((step) => !linters.includes(step));

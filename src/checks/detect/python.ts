@@ -5,6 +5,7 @@ import type { Ecosystem, Folder, Setup } from './ecosystem.ts';
 
 const TEST_FILE = /(^|\/)(test_[^/]*|[^/]*_test)\.py$/;
 const REQUIREMENTS = /^requirements([-_/](dev|tests?))?\.txt$|^(dev|test)[-_]requirements\.txt$/;
+const OTHER_MANIFESTS = ['package.json', 'go.mod', 'Cargo.toml', 'pom.xml', 'build.gradle', 'build.gradle.kts'];
 const FINDS_PYTEST = 'import importlib.util, sys; sys.exit(not importlib.util.find_spec("pytest"))';
 
 const hasPytest = (python: string) =>
@@ -44,7 +45,10 @@ export const python: Ecosystem = {
     const namesPytest = () =>
       folder.has('pytest.ini') || /pytest/.test(folder.read('pyproject.toml') + folder.read('requirements.txt'));
     if ((holdsProjects && !isProject) || !(hasTests || namesPytest())) return null;
-    const run = `${toolsOf(folder).pytest} --junitxml=junit.xml`;
+    const { pytest, setup } = toolsOf(folder);
+    // With neither a manifest nor pytest at hand, these are stray scripts in another language's project.
+    if (!isProject && setup && OTHER_MANIFESTS.some(folder.has)) return null;
+    const run = `${pytest} --junitxml=junit.xml`;
     return { runner: 'pytest', test: { run, report: 'junit.xml', focus: `${run} {files}` } };
   },
   setup: (folder) => toolsOf(folder).setup,
