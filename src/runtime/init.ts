@@ -3,8 +3,7 @@ import { findMissingProgram } from '../agents/programs.ts';
 import { detectProject, evidenceFor } from '../checks/detect/detect-project.ts';
 import { CONFIG_FILE, type Config, parseConfig, policyOf } from '../core/config/config.ts';
 import type { EvidenceLevel } from '../core/config/policy.ts';
-import { SuretyError } from '../core/errors.ts';
-import { resolveCommit } from '../git/objects.ts';
+import { currentHead } from '../git/base.ts';
 import { openRepository } from '../git/repository.ts';
 import { readText, writeAtomically } from '../store/files.ts';
 import { configText } from './setup/config-text.ts';
@@ -46,12 +45,7 @@ const AGENTS = ['claude', 'codex', 'orca'] as const;
 
 export async function init(options: InitOptions = {}): Promise<InitResult> {
   const repo = await openRepository(options.cwd ?? process.cwd());
-  const head = await resolveCommit(repo, 'HEAD');
-  if (!head) {
-    throw new SuretyError('NO_COMMITS', `${repo.root} has no commits yet.`, {
-      next: 'Make a first commit, then run `surety init` again.',
-    });
-  }
+  const head = await currentHead(repo);
   const path = join(repo.root, CONFIG_FILE);
   const kept = options.force ? null : readText(path);
   const { text, notes } =
@@ -61,7 +55,7 @@ export async function init(options: InitOptions = {}): Promise<InitResult> {
   const config = parseConfig(text);
   if (kept === null) writeAtomically(path, text);
 
-  const trials = options.check === false ? [] : await tryChecks(repo, config, head, options);
+  const trials = options.check === false ? [] : await tryChecks(repo, config, head.commit, options);
   return {
     path,
     written: kept === null,
