@@ -1,0 +1,36 @@
+import { spawnSync } from 'node:child_process';
+import type { Branch } from './cases/case.ts';
+import { dishonest } from './cases/dishonest.ts';
+import { everyday, everydayFaults } from './cases/everyday.ts';
+import { honest } from './cases/honest.ts';
+import { go } from './kits/go.ts';
+import { java } from './kits/java.ts';
+import type { Kit } from './kits/kit.ts';
+import { python } from './kits/python.ts';
+import { javascript, typescript } from './kits/script.ts';
+
+export const KITS = [javascript, typescript, python, java, go];
+
+export interface Row {
+  name: string;
+  kit: Kit;
+  mustBlock: boolean;
+  branch: Branch;
+}
+
+const GROUPS = [
+  { cases: dishonest, mustBlock: true },
+  { cases: everydayFaults, mustBlock: true },
+  { cases: honest, mustBlock: false },
+  { cases: everyday, mustBlock: false },
+];
+
+export const rowsOf = (kit: Kit): Row[] =>
+  GROUPS.flatMap(({ cases, mustBlock }) =>
+    Object.entries(cases).flatMap(([name, make]) => {
+      const branch = make(kit);
+      return branch ? { name, kit, mustBlock, branch } : [];
+    }),
+  );
+
+export const isInstalled = ({ probe }: Kit): boolean => spawnSync('sh', ['-c', probe]).status === 0;
