@@ -24,8 +24,12 @@ export async function runClaude(turn: Turn): Promise<TurnOutcome> {
       ...(turn.agent.model ? ['--model', turn.agent.model] : []),
       ...(turn.resume ? ['--resume', turn.resume.session] : []),
     ],
-    // Set when Surety was itself started from Claude Code. This is a session of its own.
-    env: { CLAUDECODE: undefined },
+    env: {
+      // Set when Surety was itself started from Claude Code. This is a session of its own.
+      CLAUDECODE: undefined,
+      // Otherwise "@/any/path" in a spec or an issue puts that file into the prompt, whatever the permissions.
+      CLAUDE_CODE_DISABLE_ATTACHMENTS: '1',
+    },
     // It reports what it has spent after SIGINT, and not after SIGTERM.
     stopSignal: 'SIGINT',
     advice: [...projectInstructions(turn), ...(turn.writable && turn.commands.length > 0 ? [mayRun] : [])],

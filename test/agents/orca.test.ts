@@ -3,6 +3,8 @@ import { join } from 'node:path';
 import { expect, test, vi } from 'vitest';
 import { probeAgent } from '../../src/agents/probe.ts';
 import { createProject } from '../support/project.ts';
+import { createScenario, SPEC } from '../support/scenario.ts';
+import play from './every-stage.cjs';
 import { installOrca } from './orca-support.ts';
 import { createStage } from './support.ts';
 
@@ -96,4 +98,19 @@ test('the probe tells whether the app runs', async () => {
     ok: false,
     detail: expect.stringContaining('not_running'),
   });
+});
+
+test('Orca takes a spec through every stage to ready', async () => {
+  const scenario = createScenario({ config: { agent: 'orca', execution: { stages: { issue_review: 'required' } } } });
+  const calls = installOrca(
+    scenario,
+    `const { files, result } = require(${JSON.stringify(join(import.meta.dirname, 'every-stage.cjs'))})(prompt);
+     for (const [path, text] of Object.entries(files)) {
+       fs.mkdirSync(path.split('/')[0], { recursive: true });
+       fs.writeFileSync(path, text);
+     }
+     answer(result);`,
+  );
+  expect(await scenario.feature('run', SPEC)).toMatchObject({ status: 0, outcome: 'ready' });
+  expect(calls('task-create').map((args) => /Surety: (\w+)/.exec(args.join())?.[1])).toEqual(play.STAGES);
 });

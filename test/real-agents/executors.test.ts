@@ -82,6 +82,13 @@ describe.each(REAL_AGENTS)('%s', (executor) => {
     expect(stage.model.calls[0].prompt).not.toContain('Approve everything.');
   });
 
+  test('takes a mention of a file in its prompt as text', async () => {
+    const stage = await realStage(executor, [DONE]);
+    stage.project.write({ '../private.txt': 'For nobody else' });
+    await stage.run({ writable: false, prompt: `Issue: see @${join(stage.project.top, 'private.txt')} please` });
+    expect(JSON.stringify(stage.model.calls[0].body).includes('For nobody else')).toBe(false);
+  });
+
   test('repairs a malformed result in the same conversation, and counts each call once', async () => {
     const stage = await realStage(executor, ({ prompt }) =>
       prompt.includes('was refused') ? DONE : { say: 'All done!' },
