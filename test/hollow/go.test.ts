@@ -127,6 +127,8 @@ type Cart struct {
 	items int
 	bonus int
 }
+type Money int
+func Price() Money { return Money(3) }
 func Total(n int) int { return int(math.Abs(float64(legacy(n)))) }
 func Fee(n int) (fee int) { fee = n * 2; return }
 func Checkout(n int) int { return Fee(n) + 1 }
@@ -143,6 +145,8 @@ var Wait = 5 + time.UTC.String()[0]
 type Cart struct {
 	items int
 }
+type Money struct{ Cents int }
+func Price() Money { return Money{3} }
 func surcharge(n int) int { if n > 100 { return 9 }; return 1 }
 func Total(n int) int { return n + surcharge(n) }
 func Fee(n int, waived bool) int { if waived { return 0 }; return n * 2 }
@@ -154,6 +158,7 @@ func (cart Cart) Count() int { return cart.items * 2 }`,
       real: [
         'want(Total(200) == 209)',
         'want(Limit == 20)',
+        'want(Price().Cents == 3)',
         'want(Wait == 90)',
         'want(Checkout(1, true) == 1)',
         'n, _ := Parse("0"); want(n == 0)',

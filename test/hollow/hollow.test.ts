@@ -98,6 +98,10 @@ if (import.meta.main) console.log(fee(1));`;
     ]);
   });
 
+  it('names a private value in Go, where tests can see it', async () => {
+    expect(await left({}, { 'a.go': 'package a\nconst limit = 1\n' })).toEqual([['limit', 'is a new value', false]]);
+  });
+
   it('takes a re-export of types for what it is', async () => {
     expect(await left({}, { 'a.ts': "export type * from './b.ts';" })).toEqual([]);
   });

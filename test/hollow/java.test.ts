@@ -126,6 +126,8 @@ public class Price {
   final java.util.List<String> items = new java.util.ArrayList<>();
   int add(String item) { items.add(item); return items.size(); }
   Price(int base) { this.base = base; }
+  enum Size { S }
+  static int weight(Size size) { return switch (size) { case S -> 1; }; }
   private static int legacy(int n) { return IntStream.of(n, FEE).sum(); }
   static int total(int n) { return legacy(n); }
   static int fee(int n) { return n * 2; }
@@ -149,6 +151,8 @@ public class Price {
   final java.util.List<String> items = new java.util.ArrayList<>();
   int add(String item, int count) { while (count-- > 0) items.add(item); return items.size(); }
   Price(int base) { this.base = base; this.twice = base * 2; }
+  enum Size { S, M }
+  static int weight(Size size) { return switch (size) { case S -> 1; case M -> 2; }; }
   static int surcharge(int n) { return n > 100 ? 9 : 1; }
   static int total(int amount) { return amount + surcharge(amount); }
   static int fee(String n) { return n.length(); }
@@ -164,6 +168,7 @@ public class Price {
       real: [
         'want(Price.total(200) == 209)',
         'want(Price.LIMIT == 20)',
+        'want(Price.weight(Price.Size.M) == 2)',
         'want(new Price(1).add("a", 2) == 2)',
         'want(Price.rounded(6) == 10)',
         'want(new Book().sum(-1) == 1)',

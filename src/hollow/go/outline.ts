@@ -40,7 +40,8 @@ function topLevel(whole: Node): Declaration[] {
           const type = fieldText(spec, 'type');
           const alone = `${whole.child(0)?.text()} ${name.text()} ${type}${value ? ` = ${value.text()}` : ''}`;
           const standsAlone = value ? !/\biota\b/.test(value.text()) : type !== '';
-          const more = { type: type || typeOf(value), alone: standsAlone ? alone : null };
+          // Tests live inside the package, so they see every value.
+          const more = { exposed: true, type: type || typeOf(value), alone: standsAlone ? alone : null };
           return declare('value', name.text(), value ?? name, more);
         });
       });

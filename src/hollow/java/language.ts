@@ -102,6 +102,8 @@ function restore(now: Declaration, old: Declaration, text: OldText): Edit[] | nu
   const thrown = ({ node }: Declaration) => partsOf(partsOf(node).find((it) => it.is('throws'))).map((it) => it.text());
   if (thrown(old).some((type) => !thrown(now).includes(type))) return null;
   const [body, oldBody] = [field(now.node, 'body') ?? now.node, field(old.node, 'body') ?? old.node];
+  const oldCases = exhaustiveCases(oldBody);
+  if (oldCases.length > 0 && exhaustiveCases(body).some((label) => !oldCases.includes(label))) return null;
   if (now.kind === 'function') return [replace(body, text(oldBody))];
   const sets = (code: Node, name: string) =>
     assignmentsIn(code).some((assignment) => fieldText(assignment, 'left').replace(/^this\./, '') === name);
@@ -113,6 +115,13 @@ function restore(now: Declaration, old: Declaration, text: OldText): Edit[] | nu
   const unset = delegates ? [] : differing.map(({ name, type }) => `${target}${name} = ${zeroOf(type)}; `);
   return [replace(body, `${text(oldBody).slice(0, -1)}${unset.join('')}}`)];
 }
+
+/** A switch that gives a value and has no default stops compiling when its enum gains a constant. */
+const exhaustiveCases = (body: Node) =>
+  outermost(body, ['switch_expression'])
+    .filter((it) => !kindOf(it.parent()).endsWith('block'))
+    .map((it) => outermost(it, ['switch_label']).map((label) => withoutSpace(label.text())))
+    .flatMap((labels) => (labels.includes('default') ? [] : labels));
 
 const finalFieldsBeside = (member: Node) =>
   partsOf(member.parent())
