@@ -57,9 +57,15 @@ function topLevel(whole: Node): Declaration[] {
           }),
         );
         // Only its tags give a struct behaviour of its own.
+        const underlying = /^(struct|interface)_type$/.test(kindOf(type)) ? kindOf(type) : type?.text();
         const marks = (isStruct && spec.text().match(/`.*`/g)?.join()) || '';
         return [
-          declare('type', owner, spec, { exposed: marks !== '', marks, alone: `type ${spec.text()}` }),
+          declare('type', owner, spec, {
+            exposed: marks !== '',
+            marks,
+            type: underlying,
+            alone: `type ${spec.text()}`,
+          }),
           ...fields,
         ];
       });
