@@ -1,4 +1,4 @@
-import { git } from './git.ts';
+import { git, splitNul, WITHOUT_HOOKS } from './git.ts';
 import type { Repository } from './repository.ts';
 
 /** The tips of the branches under a prefix, by name. */
@@ -13,5 +13,17 @@ export async function branchTips(repo: Repository, prefix: string): Promise<Map<
 
 /** Moves a branch only if it is still at `from`; with null, only if it does not exist. */
 export async function moveBranch(repo: Repository, branch: string, to: string, from: string | null): Promise<void> {
-  await git(repo.root, ['update-ref', '-m', 'surety', `refs/heads/${branch}`, to, from ?? '']);
+  await git(repo.root, [...WITHOUT_HOOKS, 'update-ref', '-m', 'surety', `refs/heads/${branch}`, to, from ?? '']);
+}
+
+/** The folder of the worktree that has a branch checked out, if one does. */
+export async function checkoutOf(repo: Repository, branch: string): Promise<string | null> {
+  const listing = await git(repo.root, ['worktree', 'list', '--porcelain', '-z']);
+  const fields = listing
+    .split('\0\0')
+    .map(splitNul)
+    .find(
+      (each) => each.includes(`branch refs/heads/${branch}`) && !each.some((field) => field.startsWith('prunable')),
+    );
+  return fields?.[0]?.slice('worktree '.length) ?? null;
 }
