@@ -28,7 +28,7 @@ function plainLines(): RunDisplay {
       const standing = [outcomeWords(summary), summary.rollup && countsLine(summary.rollup)].filter(Boolean).join('  ');
       const say = (text: string) => printProgress(`[${duration(Date.now() - started)}] ${summary.feature_id}  ${text}`);
       const seen = last.get(summary.feature_id) ?? { standing: '', actedAt: 0 };
-      const betweenSteps = summary.outcome === 'running' && !summary.stage;
+      const betweenSteps = summary.outcome === 'queued' || (summary.outcome === 'running' && !summary.stage);
       if (activity && Date.now() - seen.actedAt >= PLAIN_ACTIVITY_MS) {
         say(`  ${abridge(activity, 160)}`);
         last.set(summary.feature_id, { ...seen, actedAt: Date.now() });
