@@ -118,7 +118,7 @@ test('a new spec needs a verified manifest, and a legacy one does so only by pol
     [false, 0],
   ]) {
     const fresh = createBranch({ policy: { auto_promote: false, require_manifest_for_new_specs } });
-    fresh.write({ 'specs/later.md': fresh.read(SPEC) });
+    fresh.write({ ...workOn(1), 'specs/later.md': fresh.read(SPEC) });
     expect((await fresh.json('audit', 'specs/later.md')).status).toBe(status);
   }
 });

@@ -217,7 +217,7 @@ test('explain shows text, line, files, tests, runs and what would close the gap'
   expect(status).toBe(0);
   expect(stdout).toMatch(/✗ FR-002 {2}open {2}specs\/pricing\/spec\.md:8\n {4}The pricing module MUST return 2/);
   expect(stdout).toMatch(/Files +src\/pricing\.js \(changed\)/);
-  expect(stdout).toMatch(/To close it +Assert/);
+  expect(stdout).toMatch(/To close it +Call the new code, and assert/);
   expect(stdout).toMatch(
     /head +without +hollow +twist\n.*FR-002 gives its number +passed +crashed +passed +passed +test\/pricing\.test\.js/,
   );

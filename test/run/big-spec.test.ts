@@ -52,7 +52,7 @@ test('--approve-plan shows the slices', async () => {
 
 test('intermediate rounds run only the tests that matter, and the whole suite runs once, on the final commit', async () => {
   const logged = (name: string) =>
-    `require('node:fs').appendFileSync(process.env.HOME + '/ran', '${name}\\n');\nrequire('node:test').test('${name}', () => {});\n`;
+    `require('node:fs').appendFileSync(process.env.HOME + '/ran', '${name}\\n');\nconst { test } = require('node:test');\ntest('${name}', () => {});\n`;
   const project = createScenario({
     files: { [SPEC]: specOf(12), 'test/slow.test.js': logged('slow') },
     config: { sandbox: 'off', checks: { test: { ...NODE_TEST, focus: `${NODE_TEST.run} {files}` } } },

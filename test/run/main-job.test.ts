@@ -95,8 +95,8 @@ test('an implementation gap goes to the builder', async () => {
     agent: ({ stage, turn }) => (stage === 'implement' && turn === 1 ? {} : undefined),
   });
   expect((await project.feature('run', SPEC)).outcome).toBe('ready');
-  expect(project.stages().slice(0, 2)).toEqual(['plan', 'implement']);
-  expect(project.stages().slice(-2)).toEqual(['implement', 'review']);
+  expect(project.stages()).toEqual(['plan', 'implement', 'plan', 'implement', 'review']);
+  expect(project.calls()[2].spec_traceability_audit.implementation_gaps).toHaveLength(2);
 });
 
 test('an agent that never closes a gap is stopped once a round changes no evidence', async () => {

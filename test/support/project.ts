@@ -51,7 +51,7 @@ export function createProject(files: Files = { 'README.md': '# Example\n' }, opt
     for (const [path, text] of Object.entries(changed)) {
       const file = join(root, path);
       mkdirSync(dirname(file), { recursive: true });
-      if (text === null) rmSync(file);
+      if (text === null) rmSync(file, { force: true });
       else writeFileSync(file, text);
     }
   }

@@ -38,12 +38,14 @@ export function agentWork(audit: Audit) {
 export function digestAudit(audit: Audit, artifact: string, inputs: string): AuditDigest {
   const { entries, checks, findings } = agentWork(audit);
   const gaps = (gap: GapClass) => entries.filter((entry) => entry.gap === gap).length;
+  const failed = checks.filter(({ result }) => result === 'fail').length;
   const evidence = [
     audit.entries.map(({ status, proof, tests }) => [status, proof, tests.map(({ name, runs }) => [name, runs])]),
     // A check with no report fails opaquely, so any new commit may have changed how it fails.
-    checks.map(({ name, failed_tests }) => [
+    checks.map(({ name, result, cause, failed_tests: tests }) => [
       name,
-      failed_tests.length > 0 ? failed_tests.map((test) => test.name) : audit.head_sha,
+      cause,
+      result === 'fail' && tests.length === 0 ? audit.head_sha : tests.map((test) => test.name),
     ]),
     findings.map(({ id }) => id),
   ];
@@ -58,8 +60,9 @@ export function digestAudit(audit: Audit, artifact: string, inputs: string): Aud
       planning_gap: gaps('planning_gap'),
       implementation_gap: gaps('implementation_gap'),
       verification_gap: gaps('verification_gap'),
-      failed_checks: checks.length,
-      findings: findings.length,
+      failed_checks: failed,
+      // A check that showed nothing, as when no test exists yet, says less than the gaps beside it.
+      findings: findings.length + checks.length - failed,
     },
     fingerprint: sha256(JSON.stringify(evidence)),
   };

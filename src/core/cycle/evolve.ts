@@ -5,9 +5,10 @@ import { moveHead, startStage } from '../execution/stages.ts';
 import { afterAgent } from './after-agent.ts';
 import { afterAudit, NO_PROGRESS_YET } from './after-audit.ts';
 import { afterCi, afterSync } from './after-upstream.ts';
+import { dueStage } from './decide.ts';
 import type { Recorded, Started } from './events.ts';
 import { afterResume, withTerms } from './resume.ts';
-import { verifyAgain } from './route.ts';
+import { verifyAgain, withSecurity } from './route.ts';
 import { type FeatureState, halted } from './state.ts';
 import type { Attempt } from './steps.ts';
 
@@ -15,15 +16,15 @@ import type { Attempt } from './steps.ts';
 export function evolve(state: FeatureState | null, event: Recorded): FeatureState {
   if (event.type === 'started') return begin(event);
   if (!state) throw new ContractError(`A feature's log cannot start with "${event.type}".`);
-  return withFreshAudit(apply({ ...state, now: Math.max(state.now, event.at) }, event, state.now));
+  return withStandingDemands(apply({ ...state, now: Math.max(state.now, event.at) }, event, state.now));
 }
 
-/** Sign-offs and settings can change at any time. The audit follows as soon as no step is under way. */
-function withFreshAudit(state: FeatureState): FeatureState {
+/** What must hold whenever a cycle goes on, however it was stopped, resumed or signed off in between. */
+function withStandingDemands(before: FeatureState): FeatureState {
+  if (before.phase !== 'active' || before.in_flight) return before;
+  const state = before.security ? withSecurity(before, before.security) : before;
   const stale = state.audit && state.audit.inputs !== state.terms.inputs;
-  return stale && state.phase === 'active' && !state.in_flight
-    ? verifyAgain(state, 'the sign-offs or settings changed')
-    : state;
+  return stale ? verifyAgain(state, 'the sign-offs or settings changed') : state;
 }
 
 function apply(state: FeatureState, event: Exclude<Recorded, Started>, before: number): FeatureState {
@@ -53,6 +54,8 @@ function apply(state: FeatureState, event: Exclude<Recorded, Started>, before: n
     case 'timer_fired':
       return { ...state, pauses: { ...state.pauses, total_ms: state.pauses.total_ms + state.now - before } };
     case 'finished':
+      // A sign-off that arrived while the cycle was ending calls for another audit.
+      if (!event.halt && dueStage(state)) return landed;
       return { ...landed, phase: 'finished', halt: event.halt, execution: settleRemaining(state.execution) };
     case 'signed_off':
       return withTerms(state, event.terms);
@@ -92,6 +95,7 @@ function begin({ type: _, at, ...origin }: Started & { at: number }): FeatureSta
     progress: NO_PROGRESS_YET,
     rounds: [],
     review: { ledger: [], reports: {}, fixes: 0 },
+    security: null,
     proposals: [],
     questions: null,
     answers: [],

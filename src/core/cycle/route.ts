@@ -21,7 +21,7 @@ export const select = (state: FeatureState, stage: StageId, reason: string): Fea
   revised(state, (plan) => selectStage(plan, stage, reason));
 
 export const withSecurity = (state: FeatureState, reason: string): FeatureState =>
-  revised(state, (plan) => requireSecurity(plan, reason));
+  revised({ ...state, security: state.security ?? reason }, (plan) => requireSecurity(plan, reason));
 
 export const atHead = (state: FeatureState, head_sha: string): FeatureState => ({
   ...state,

@@ -106,6 +106,8 @@ export interface FeatureState {
   progress: { best: number | null; stalls: number; fingerprint: string | null };
   rounds: { verified: number; total: number }[];
   review: Review;
+  /** Why the change needs a security audit. Once set, it stays. */
+  security: string | null;
   /** Each holds commands that an agent proposed as checks. */
   proposals: ArtifactId[];
   questions: ArtifactId | null;
