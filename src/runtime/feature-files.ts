@@ -4,10 +4,11 @@ import type { Audit } from '../core/coverage/audit.ts';
 import { SuretyError } from '../core/errors.ts';
 import type { Plan } from '../core/plan/plan.ts';
 import type { Manifest } from '../core/spec/manifest.ts';
+import type { Proposal } from '../core/spec/propose.ts';
 import { ensureSuretyFolder, featureFolder } from '../store/feature-folder.ts';
 import { readRecord, writeIfChanged, writeJson } from '../store/files.ts';
 import { type Origin, readOrigin, updateOrigin } from '../store/origin.ts';
-import type { Intake } from './inputs.ts';
+import type { Inputs } from './inputs.ts';
 import type { Spec } from './specs.ts';
 
 export const featureFile = (root: string, featureId: string, name: string): string =>
@@ -29,7 +30,10 @@ export function refuseTakenId(root: string, { feature_id, location }: Spec): voi
   );
 }
 
-export function saveManifests(root: string, { inputs, proposal }: Intake): void {
+export function saveManifests(
+  root: string,
+  { inputs, proposal }: { inputs: Inputs; proposal: Pick<Proposal, 'bootstrapManifest'> },
+): void {
   const { feature_id, manifest } = inputs;
   const file = (name: string) => featureFile(root, feature_id, name);
   ensureSuretyFolder(root);

@@ -6,16 +6,9 @@ import type { Summary } from '../core/cycle/summary.ts';
 import { openFindings } from '../core/execution/review-ledger.ts';
 import type { Finding } from '../core/finding.ts';
 import type { Plan } from '../core/plan/plan.ts';
-import { eventLog } from '../store/event-log.ts';
 import { type Artifacts, artifactsOf } from '../store/feature-folder.ts';
-import { readHistory } from '../store/history.ts';
 import { describeSummary } from './feature-summary.ts';
 import type { Inputs } from './inputs.ts';
-
-export async function fullReport(root: string, summary: Summary, tip: string | null): Promise<FeatureReport> {
-  const state = await readHistory(root, (database) => eventLog(database).latest(summary.feature_id));
-  return describeFeature(root, summary, state as FeatureState, tip);
-}
 
 export function describeFeature(root: string, plain: Summary, state: FeatureState, tip?: string | null): FeatureReport {
   const artifacts = artifactsOf(root, state.feature_id);

@@ -7,7 +7,12 @@ import { readRecord, writeJson } from './files.ts';
 export interface Origin {
   spec_path: string;
   /** Set once `surety run` has taken the feature up. */
-  run?: { base_ref: string | null; invocation: RunSettings };
+  run?: {
+    base_ref: string | null;
+    invocation: RunSettings;
+    /** When a fleet has the feature: the commit of its record that this folder mirrors. */
+    fleet?: string;
+  };
   /** Who wrote `plan.json`. */
   planned_by?: 'person' | 'run';
   /** The commit on which a run carried `plan.json` out. Once the base holds it, the plan is spent. */

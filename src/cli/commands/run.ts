@@ -1,9 +1,10 @@
 import { answer } from '../../core/answer.ts';
 import type { RunSettings } from '../../core/cycle/state.ts';
+import { type Temporal, temporalOption, withBackend } from '../backend.ts';
 import { collect, command, type Json } from '../command.ts';
 import { printAnswer } from '../output.ts';
 
-type Options = Json & RunSettings & { stage?: string[]; dryRun?: boolean };
+type Options = Json & Temporal & RunSettings & { stage?: string[]; dryRun?: boolean };
 
 export const runCommand = command('run', 'drive agents until every obligation is proven, on the branch surety/<id>')
   .argument('<specs...>', 'specs, or folders of them')
@@ -15,10 +16,14 @@ export const runCommand = command('run', 'drive agents until every obligation is
   .option('--stage <name=policy>', "a stage's policy: disabled, auto, enabled or required", collect)
   .option('--from <stage>', 'start at implement, verify, review, resolve or rereview')
   .option('--security-sensitive', 'require a security audit')
-  .action(async (specs: string[], { json, dryRun: dry, stage: stages, ...settings }: Options) => {
+  .addOption(temporalOption())
+  .action(async (specs: string[], { json, temporal, dryRun: dry, stage: stages, ...settings }: Options) => {
     const { run, dryRun } = await import('../../runtime/operations/run.ts');
     const options = { ...settings, specs, stages };
-    if (!dry) return (await import('../follow.ts')).follow(json, (watch) => run({ ...options, ...watch }));
+    if (!dry) {
+      const { follow } = await import('../follow.ts');
+      return withBackend({ temporal }, (backend) => follow(json, (watch) => run({ ...options, ...backend, ...watch })));
+    }
 
     const { executionPlanText } = await import('../../report/text/execution-plan.ts');
     const plans = await dryRun(options);

@@ -1,6 +1,7 @@
 import { shellWord } from '../../core/words.ts';
 import { page } from '../../report/text/layout.ts';
 import type { SignedOff } from '../../runtime/operations/sign-off.ts';
+import { type Temporal, temporalOption, withBackend } from '../backend.ts';
 import { command, type Json } from '../command.ts';
 import { printAnswer } from '../output.ts';
 
@@ -18,14 +19,22 @@ export const waiveCommand = command('waive', 'let obligations or findings go, as
   .argument('<id>', 'a feature, or its spec')
   .argument('<targets...>', 'obligations, ranges such as FR-004..FR-007, or findings')
   .requiredOption('--reason <text>', 'why')
-  .action(async (feature: string, targets: string[], { json, reason }: Json & { reason: string }) => {
-    const { waive } = await import('../../runtime/operations/sign-off.ts');
-    printAnswer(await waive({ feature, targets, reason }), json, signedText);
-  });
+  .addOption(temporalOption())
+  .action(
+    async (feature: string, targets: string[], { json, temporal, reason }: Json & Temporal & { reason: string }) => {
+      const { waive } = await import('../../runtime/operations/sign-off.ts');
+      const result = await withBackend({ temporal, feature }, (backend) =>
+        waive({ feature, targets, reason, ...backend }),
+      );
+      printAnswer(result, json, signedText);
+    },
+  );
 
 export const confirmCommand = command('confirm', 'agree, as a person, to the kinds and deferrals that a plan proposes')
   .argument('<id>', 'a feature, or its spec')
-  .action(async (feature: string, { json }: Json) => {
+  .addOption(temporalOption())
+  .action(async (feature: string, { json, temporal }: Json & Temporal) => {
     const { confirm } = await import('../../runtime/operations/sign-off.ts');
-    printAnswer(await confirm({ feature }), json, signedText);
+    const result = await withBackend({ temporal, feature }, (backend) => confirm({ feature, ...backend }));
+    printAnswer(result, json, signedText);
   });

@@ -51,6 +51,11 @@ export function turnEvent(kind: TurnKind, turn: Turn): Event | null {
   return { type: 'step_failed', halt: { reason: 'dependency_not_ready', note: `It depends on ${turn.neverReady}.` } };
 }
 
+export function waitingWords(kind: TurnKind, awaited: string): string {
+  const why = kind === 'overlap' ? 'whose plan shares a file or contract with this one' : 'which it depends on';
+  return `waiting for ${awaited}, ${why}`;
+}
+
 /** A ring in `depends_on`, as the ids along it, or null. */
 export function findDependencyCycle(dependencies: ReadonlyMap<string, readonly string[]>): string[] | null {
   const cleared = new Set<string>();

@@ -5,7 +5,7 @@ import type { Event } from '../../core/cycle/events.ts';
 import type { FeatureState } from '../../core/cycle/state.ts';
 import type { WaitStep } from '../../core/cycle/steps.ts';
 import { type Summary, summarise } from '../../core/cycle/summary.ts';
-import { turnEvent, turnOf } from '../../core/cycle/turns.ts';
+import { turnEvent, turnOf, waitingWords } from '../../core/cycle/turns.ts';
 import { redact } from '../../core/redact.ts';
 import type { Repository } from '../../git/repository.ts';
 import type { Database } from '../../process/sqlite.ts';
@@ -97,8 +97,7 @@ async function wait(driver: Driver, featureId: string, step: WaitStep): Promise<
     );
     if ('waitFor' in turn && turn.waitFor !== awaited) {
       awaited = turn.waitFor;
-      const why = step.for === 'overlap' ? 'whose plan shares a file or contract with this one' : 'which it depends on';
-      driver.onUpdate?.({ summary: summarise(state), activity: `waiting for ${awaited}, ${why}` });
+      driver.onUpdate?.({ summary: summarise(state), activity: waitingWords(step.for, awaited) });
     }
     return turnEvent(step.for, turn);
   };

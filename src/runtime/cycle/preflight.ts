@@ -37,12 +37,12 @@ export function checkBatch(repo: Repository, launches: Launch[]): void {
   }
 }
 
-/** Refuses a config that could not take any feature to its end. */
-export function checkMeans(repo: Repository, config: Config): void {
+/** Refuses a config that could not take any feature to its end. Agents that run elsewhere need not be installed here. */
+export function checkMeans(repo: Repository, config: Config, elsewhere: boolean): void {
   const agents = new Map(
     AGENT_STAGES.map((stage) => agentsFor(config, stage)[0]).map((agent) => [JSON.stringify(agent), agent]),
   );
-  for (const agent of agents.values()) requireAgentProgram(agent, repo.root);
+  if (!elsewhere) for (const agent of agents.values()) requireAgentProgram(agent, repo.root);
   if (!Object.values(checksFor(config, 'full')).some(({ required }) => required)) {
     throw new SuretyError('NO_CHECKS', `There is no required check in ${CONFIG_FILE}, so nothing could be verified.`, {
       next: `Add your test command to ${CONFIG_FILE}, as in \`checks: { test: { run: npm test } }\`.`,

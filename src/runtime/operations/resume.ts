@@ -3,6 +3,7 @@ import { currentHead } from '../../git/base.ts';
 import type { Repository } from '../../git/repository.ts';
 import { readOrigin } from '../../store/origin.ts';
 import type { Launch } from '../cycle/launch.ts';
+import type { WithMailbox } from '../cycle/mailbox.ts';
 import { checkBatch, checkMeans } from '../cycle/preflight.ts';
 import { relaunch, requireConfig } from '../cycle/relaunch.ts';
 import { explainFailure } from '../failure.ts';
@@ -11,7 +12,7 @@ import { enter } from './place.ts';
 import { type DriveOptions, driveBatch, type Features } from './run.ts';
 import { status } from './status.ts';
 
-export interface ResumeOptions extends DriveOptions {
+export interface ResumeOptions extends DriveOptions, WithMailbox {
   /** The default is every unfinished feature. A ready one that is named is brought up to date with its base. */
   feature?: string;
 }
@@ -20,11 +21,12 @@ export interface ResumeOptions extends DriveOptions {
 export async function resume(options: ResumeOptions = {}): Promise<Answer<Features>> {
   const { repo, cwd } = await enter(options);
   const checkedOut = await currentHead(repo);
-  const ids = options.feature === undefined ? await unfinished(repo) : [featureIdFrom(repo, cwd, options.feature)];
-  if (ids.length === 0) return answer((await status({ cwd })).data);
+  const ids =
+    options.feature === undefined ? await unfinished(repo, options) : [featureIdFrom(repo, cwd, options.feature)];
+  if (ids.length === 0) return answer((await status({ cwd, mailbox: options.mailbox })).data);
 
   const config = requireConfig(repo);
-  checkMeans(repo, config);
+  checkMeans(repo, config, options.driver !== undefined);
   const launches: Launch[] = [];
   for (const id of ids) launches.push(await relaunch(repo, id, config));
   checkBatch(repo, launches);
@@ -32,8 +34,8 @@ export async function resume(options: ResumeOptions = {}): Promise<Answer<Featur
 }
 
 /** Read from the feature folders, so that a feature is found even when the history is lost. */
-async function unfinished(repo: Repository): Promise<string[]> {
-  const features = await status({ cwd: repo.root }).then(
+async function unfinished(repo: Repository, { mailbox }: WithMailbox): Promise<string[]> {
+  const features = await status({ cwd: repo.root, mailbox }).then(
     ({ data }) => data.features,
     (error) => {
       if (explainFailure(error).code !== 'STATE_CORRUPT') throw error;
@@ -44,5 +46,9 @@ async function unfinished(repo: Repository): Promise<string[]> {
     ({ outcome, stale, merge_refused }) => outcome === 'merged' || (outcome === 'ready' && !stale && !merge_refused),
   );
   const skipped = new Set(finished.map(({ feature_id }) => feature_id));
-  return knownFeatures(repo.root).filter((id) => !skipped.has(id) && readOrigin(repo.root, id)?.run);
+  return knownFeatures(repo.root).filter((id) => {
+    const run = readOrigin(repo.root, id)?.run;
+    // A fleet's features and this machine's are each resumed where they are.
+    return run && !skipped.has(id) && Boolean(run.fleet) === Boolean(mailbox);
+  });
 }

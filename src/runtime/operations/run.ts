@@ -36,7 +36,7 @@ export interface Features {
 /** Takes each spec to an audited branch. A feature that is under way is resumed, and a finished one is left alone. */
 export async function run(options: RunOptions): Promise<Answer<Features>> {
   const { repo, checkedOut, launches, config, draft } = await prepare(options, false);
-  checkMeans(repo, config);
+  checkMeans(repo, config, options.driver !== undefined);
   if (draft) {
     writeAtomically(join(repo.root, CONFIG_FILE), draft);
     options.onNotice?.(`There was no ${CONFIG_FILE}, so Surety wrote one.`);

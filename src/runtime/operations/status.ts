@@ -1,15 +1,12 @@
 import { type Answer, answer } from '../../core/answer.ts';
-import { branchOf } from '../../core/cycle/branch.ts';
 import type { FeatureReport } from '../../core/cycle/feature-report.ts';
 import { SuretyError } from '../../core/errors.ts';
-import { branchTips } from '../../git/branches.ts';
-import { readSummaries } from '../../store/feature-index.ts';
-import { readHistory } from '../../store/history.ts';
+import { localMailbox, requireRun, type WithMailbox } from '../cycle/mailbox.ts';
 import { describeSummary } from '../feature-summary.ts';
 import { enter, type Place } from './place.ts';
 import type { Features } from './run.ts';
 
-export interface StatusOptions extends Place {
+export interface StatusOptions extends Place, WithMailbox {
   feature?: string;
   /** Gets the named feature in full. */
   onReport?: (report: FeatureReport) => void;
@@ -22,21 +19,20 @@ export async function status(options: StatusOptions = {}): Promise<Answer<Featur
     options.feature === undefined
       ? undefined
       : (await import('../known-features.ts')).featureIdFrom(repo, cwd, options.feature);
-  const [tips, summaries] = await Promise.all([
-    branchTips(repo, branchOf(id ?? '')),
-    readHistory(repo.root, (database) => readSummaries(database, id)),
-  ]);
-  const [first] = summaries ?? [];
+  const mailbox = (options.mailbox ?? localMailbox)(repo);
+  const listed = await mailbox.list(id);
+  const [first] = listed;
   if (id && !first) {
     throw new SuretyError('FEATURE_NOT_RUN', `The history has no run of ${id}.`, {
       next: [`surety run ${id}`, `surety explain ${id}`],
     });
   }
   if (id && first && options.onReport) {
-    const { fullReport } = await import('../feature-report.ts');
-    options.onReport(await fullReport(repo.root, first, tips.get(first.branch) ?? null));
+    const [{ describeFeature }, { state }] = await Promise.all([
+      import('../feature-report.ts'),
+      requireRun(mailbox, id),
+    ]);
+    options.onReport(describeFeature(repo.root, first.summary, state, first.tip));
   }
-  return answer({
-    features: (summaries ?? []).map((summary) => describeSummary(repo.root, summary, tips.get(summary.branch) ?? null)),
-  });
+  return answer({ features: listed.map(({ summary, tip }) => describeSummary(repo.root, summary, tip)) });
 }

@@ -2,9 +2,9 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { type Answer, answer } from '../../core/answer.ts';
 import { summarise } from '../../core/cycle/summary.ts';
 import { endOrphan } from '../../process/supervise.ts';
-import { localMailbox, requireRun, type WithMailbox } from '../cycle/mailbox.ts';
+import { localMailbox, type Mailbox, requireRun, type WithMailbox } from '../cycle/mailbox.ts';
 import { describeSummary } from '../feature-summary.ts';
-import { featureIdFrom, knownFeatures } from '../known-features.ts';
+import { featureIdFrom } from '../known-features.ts';
 import { pidFileOf } from '../steps/context.ts';
 import { enter, type Place } from './place.ts';
 import type { Features } from './run.ts';
@@ -23,9 +23,9 @@ export async function stop(options: StopOptions = {}): Promise<Answer<Features>>
   const named = options.feature === undefined ? null : featureIdFrom(repo, cwd, options.feature);
 
   const ids: string[] = [];
-  for (const id of named ? [named] : knownFeatures(repo.root)) {
-    const found = named ? await requireRun(mailbox, id) : await mailbox.look(id);
-    const isUnderWay = found?.state.phase === 'active';
+  for (const id of named ? [named] : await unsettled(mailbox)) {
+    const found = await requireRun(mailbox, id);
+    const isUnderWay = found.state.phase === 'active';
     if (isUnderWay && found.driven) await mailbox.send(id, { type: 'stop_requested' });
     else if (isUnderWay) await endOrphan(pidFileOf(repo, id));
     if (isUnderWay || named) ids.push(id);
@@ -44,4 +44,11 @@ export async function stop(options: StopOptions = {}): Promise<Answer<Features>>
     features.push(describeSummary(repo.root, abandoned ? { ...summary, outcome: 'interrupted' } : summary));
   }
   return answer({ features });
+}
+
+async function unsettled(mailbox: Mailbox): Promise<string[]> {
+  const summaries = (await mailbox.list()).map(({ summary }) => summary);
+  return summaries.flatMap(({ feature_id, outcome, halt }) =>
+    halt || outcome === 'ready' || outcome === 'merged' ? [] : feature_id,
+  );
 }

@@ -1,6 +1,7 @@
 import { rmSync } from 'node:fs';
 import type { Event } from '../../core/cycle/events.ts';
 import { evolve } from '../../core/cycle/evolve.ts';
+import type { FeatureReport } from '../../core/cycle/feature-report.ts';
 import type { FeatureState } from '../../core/cycle/state.ts';
 import type { FinishStep } from '../../core/cycle/steps.ts';
 import { summarise } from '../../core/cycle/summary.ts';
@@ -22,17 +23,13 @@ export async function finish({ halt }: FinishStep, state: FeatureState, context:
   const { feature_id, head_sha } = state;
   const event: Event = { type: 'finished', halt };
   const ended = evolve(state, { ...event, at: state.now });
-  const report = describeFeature(repo.root, summarise(ended), ended);
 
   await detachWorktree(worktreeOf(repo, feature_id));
   if (!halt) {
     updateOrigin(repo.root, feature_id, { delivered_at: head_sha === state.base_sha ? undefined : head_sha });
     rmSync(scratchOf(repo, feature_id), { recursive: true, force: true });
   }
-  writeAtomically(
-    featureFile(repo.root, feature_id, 'state.md'),
-    `# ${feature_id}\n\n${fenced(featureText(report))}\n`,
-  );
+  const report = saveStateView(repo.root, ended);
 
   const notify = halt?.reason !== 'stopped' && inputsOf(state, context).config.notify;
   if (notify) {
@@ -47,4 +44,11 @@ export async function finish({ halt }: FinishStep, state: FeatureState, context:
     if (exitCode !== 0) context.onProgress?.(`The notify command ended with ${exitCode ?? 'a signal'}.`);
   }
   return event;
+}
+
+export function saveStateView(root: string, state: FeatureState): FeatureReport {
+  const report = describeFeature(root, summarise(state), state);
+  const text = `# ${state.feature_id}\n\n${fenced(featureText(report))}\n`;
+  writeAtomically(featureFile(root, state.feature_id, 'state.md'), text);
+  return report;
 }
