@@ -1,1 +1,16 @@
-export async function buildPage() {}
+import { build } from 'esbuild';
+
+/** The browser's code. Each page is one script and one style sheet, which are put inline when it is written. */
+export async function buildPage() {
+  await build({
+    entryPoints: [
+      { in: 'src/report/html/main.tsx', out: 'report' },
+      { in: 'src/report/html/style.css', out: 'report' },
+    ],
+    outdir: 'dist/page',
+    bundle: true,
+    minify: true,
+    target: 'es2022',
+    logLevel: 'warning',
+  });
+}

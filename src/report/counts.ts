@@ -13,7 +13,7 @@ const ORDER: Verdict[] = [
 ];
 
 /** "28 proven, 9 held, 5 manual, 0 open" */
-export function countsLine({ verdicts }: Rollup): string {
+export function countsLine({ verdicts }: Pick<Rollup, 'verdicts'>): string {
   const counts = ORDER.flatMap((verdict) => (verdicts[verdict] ? `${verdicts[verdict]} ${verdict}` : []));
   return [...counts, `${verdicts.open ?? 0} open`].join(', ');
 }

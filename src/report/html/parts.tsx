@@ -1,0 +1,82 @@
+import type { ComponentChildren } from 'preact';
+import { useEffect, useId, useRef, useState } from 'preact/hooks';
+
+interface SectionProps {
+  title: string;
+  /** Goes beside the title. */
+  tools?: ComponentChildren;
+  children: ComponentChildren;
+}
+
+export function Section({ title, tools, children }: SectionProps) {
+  const id = useId();
+  return (
+    <section aria-labelledby={id}>
+      <header>
+        <h2 id={id}>{title}</h2>
+        {tools}
+      </header>
+      {children}
+    </section>
+  );
+}
+
+/** Surety's own sentences put commands in backticks. */
+export const Sentence = ({ text }: { text: string }) => (
+  <>{text.split(/`([^`]+)`/).map((part, index) => (index % 2 === 1 ? <code key={index}>{part}</code> : part))}</>
+);
+
+/** Calls back on a key that is pressed outside any field or dialog. */
+export function useShortcut(key: string, act: () => void): void {
+  useEffect(() => {
+    function onKey(event: KeyboardEvent) {
+      const isTyping = (event.target as Element).closest('input, textarea, select, dialog');
+      if (event.key !== key || isTyping || event.ctrlKey || event.metaKey || event.altKey) return;
+      event.preventDefault();
+      act();
+    }
+    addEventListener('keydown', onKey);
+    return () => removeEventListener('keydown', onKey);
+  });
+}
+
+export function Filter({ label, value, onChange }: { label: string; value: string; onChange(text: string): void }) {
+  const field = useRef<HTMLInputElement>(null);
+  useShortcut('/', () => field.current?.focus());
+  return (
+    <input
+      ref={field}
+      type="search"
+      aria-label={label}
+      aria-keyshortcuts="/"
+      placeholder="Filter"
+      value={value}
+      onInput={({ currentTarget }) => onChange(currentTarget.value)}
+    />
+  );
+}
+
+/** Every word of the query is somewhere in the text. */
+export function matches(query: string, ...texts: (string | null | undefined)[]): boolean {
+  const text = texts.join(' ').toLowerCase();
+  return query
+    .toLowerCase()
+    .split(/\s+/)
+    .every((word) => text.includes(word));
+}
+
+const PAGE = 100;
+
+/** The start of a long list, and the button that shows more. Where no script will run, it is the whole list. */
+export function useFirst<Item>(items: Item[]): [shown: Item[], more: ComponentChildren] {
+  const [most, setMost] = useState(typeof document === 'undefined' ? Number.POSITIVE_INFINITY : PAGE);
+  const rest = items.length - most;
+  return [
+    items.slice(0, most),
+    rest > 0 && (
+      <button type="button" class="more" onClick={() => setMost(most + 2 * PAGE)}>
+        Show more <span class="muted">({rest} left)</span>
+      </button>
+    ),
+  ];
+}
