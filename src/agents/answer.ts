@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { toDotPath } from 'zod/v4/core';
 import { messageOf } from '../core/errors.ts';
 import { abridge, listSome } from '../core/words.ts';
 
@@ -20,7 +21,7 @@ export function readAnswer<Result>(
   const parsed = schema.safeParse(value);
   if (parsed.success) return { result: parsed.data };
   const faults = parsed.error.issues.map(
-    ({ path, message }) => `${z.core.toDotPath(path) || 'the result'}: ${abridge(message, 300)}`,
+    ({ path, message }) => `${toDotPath(path) || 'the result'}: ${abridge(message, 300)}`,
   );
   return { complaint: `${listSome(faults, 10)}.` };
 }

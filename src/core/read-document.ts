@@ -1,6 +1,7 @@
 import { closest } from 'fastest-levenshtein';
 import { isMap, isNode, isScalar, LineCounter, parseDocument } from 'yaml';
 import * as z from 'zod';
+import { toDotPath } from 'zod/v4/core';
 import { SuretyError } from './errors.ts';
 import type { Finding } from './finding.ts';
 
@@ -70,7 +71,7 @@ export function validate<Schema extends z.ZodType>(
   if (result.success) return result.data;
   const faults = result.error.issues.flatMap(narrow).flatMap((issue) => {
     if (issue.code !== 'unrecognized_keys') {
-      const place = issue.path.length > 0 ? `${z.core.toDotPath(issue.path)}: ` : '';
+      const place = issue.path.length > 0 ? `${toDotPath(issue.path)}: ` : '';
       return [{ message: place + issue.message, line: lineOf(issue.path) }];
     }
     const known = keysAt(schema, issue.path);
