@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 
 const SPEC = 'specs/pricing/spec.md';
-const cli = fileURLToPath(new URL('../../dist/cli.js', import.meta.url));
+const cli = fileURLToPath(new URL('../../dist/cli.cjs', import.meta.url));
 const repository = mkdtempSync(join(tmpdir(), 'surety-demo-'));
 
 const git = (...args) => execFileSync('git', args, { cwd: repository });

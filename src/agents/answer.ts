@@ -1,4 +1,4 @@
-import * as z from 'zod';
+import type * as z from 'zod';
 import { toDotPath } from 'zod/v4/core';
 import { messageOf } from '../core/errors.ts';
 import { abridge, listSome } from '../core/words.ts';

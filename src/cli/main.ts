@@ -1,4 +1,3 @@
-#!/usr/bin/env node
 import { CommanderError } from 'commander';
 import { SuretyError } from '../core/errors.ts';
 import { printFailure } from './output.ts';

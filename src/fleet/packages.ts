@@ -1,3 +1,4 @@
+import { createRequire } from 'node:module';
 import { fileURLToPath } from 'node:url';
 import { SuretyError } from '../core/errors.ts';
 
@@ -7,7 +8,7 @@ const PACKAGES = ['client', 'worker', 'workflow', 'activity', 'envconfig'].map((
 export async function withTemporal<Module>(load: () => Promise<Module>): Promise<Module> {
   for (const name of PACKAGES) {
     try {
-      import.meta.resolve(name);
+      createRequire(import.meta.url).resolve(name);
     } catch {
       throw new SuretyError('TEMPORAL_MISSING', `A fleet needs the Temporal SDK, and ${name} is not installed.`, {
         next: installLine(fileURLToPath(import.meta.url)),

@@ -15,7 +15,7 @@ import { fileURLToPath } from 'node:url';
 import { findProgram } from '../../src/process/find-program.ts';
 
 export const PACKAGE_ROOT = fileURLToPath(new URL('../..', import.meta.url));
-export const CLI = join(PACKAGE_ROOT, 'dist/cli.js');
+export const CLI = join(PACKAGE_ROOT, 'dist/cli.cjs');
 
 /** Text by path; null deletes the file. */
 export type Files = Record<string, string | null>;
