@@ -23,7 +23,7 @@ export const sizeOf = (text: string): number => new TextEncoder().encode(text).l
  */
 export const inertText = (text: string, length = 300): string =>
   abridge(printable(text.replace(/\s/g, ' ')), length).replace(
-    /@|#(?=\d)|GH-(?=\d)|:(?=\/\/)|www(?=\.)|\/(?=\d)/gi,
+    /@|#(?=\d)|GH-(?=\d)|:(?=\/\/)|www(?=\.)|(issues|pull)\/(?=\d)/gi,
     '$&\u200b',
   );
 

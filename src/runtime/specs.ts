@@ -5,8 +5,11 @@ import { MAX_SPEC_BYTES, type SpecFile } from '../core/spec/limits.ts';
 import { approachPathsOf, featureIdOf, locateSpecs, type SpecLocation } from '../core/spec/locate.ts';
 import { listSome } from '../core/words.ts';
 import type { Repository } from '../git/repository.ts';
-import { readText } from '../store/files.ts';
+import type { Patience } from '../github/client.ts';
+import { ensureSuretyFolder } from '../store/feature-folder.ts';
+import { readText, writeIfChanged } from '../store/files.ts';
 import { readOrigin } from '../store/origin.ts';
+import { type IssueName, issueAt, parseIssueName, pathOfIssue } from './code-host/issue-name.ts';
 
 export interface Spec {
   feature_id: string;
@@ -16,11 +19,16 @@ export interface Spec {
 
 /** The features that `target` names: a spec, a feature's folder, a folder of them, or the id of a known feature. */
 export function findSpecs(repo: Repository, cwd: string, target: string): Spec[] {
-  const known = existsSync(resolve(cwd, target)) ? null : readOrigin(repo.root, target)?.spec_path;
+  const issue = parseIssueName(target);
+  if (issue && !issue.place && existsSync(join(repo.root, pathOfIssue(issue))))
+    return findSpecs(repo, repo.root, pathOfIssue(issue));
+  const known = knownPath(repo, cwd, target);
   const place = known ? join(repo.root, known) : resolve(cwd, target);
   if (!existsSync(place)) {
     throw new SuretyError('SPEC_NOT_FOUND', `There is no spec at ${known ?? target}.`, {
-      next: 'Name a Markdown file, a folder of specs, or a feature that Surety has seen.',
+      next: issue
+        ? 'Only `surety run` reads an issue from GitHub. Afterwards, name its feature.'
+        : 'Name a Markdown file, a folder of specs, or a feature that Surety has seen.',
     });
   }
   const path = relative(repo.root, realpathSync(place));
@@ -29,6 +37,28 @@ export function findSpecs(repo: Repository, cwd: string, target: string): Spec[]
     throw new SuretyError('SPEC_NOT_FOUND', `The folder ${target} holds no spec.`, { next: 'Name a Markdown file.' });
   }
   return locations.map((location) => readSpec(repo, location));
+}
+
+const knownPath = (repo: Repository, cwd: string, target: string): string | undefined =>
+  existsSync(resolve(cwd, target)) ? undefined : readOrigin(repo.root, target)?.spec_path;
+
+/** As `findSpecs`, for a run: an issue, however it is named, is read from GitHub as it stands today. */
+export async function specsToRun(repo: Repository, cwd: string, target: string, patience: Patience): Promise<Spec[]> {
+  const issue =
+    parseIssueName(target) ?? issueAt(knownPath(repo, cwd, target) ?? relative(repo.root, resolve(cwd, target)));
+  return issue ? [await readIssueSpec(repo, issue, patience)] : findSpecs(repo, cwd, target);
+}
+
+export async function readIssueSpec(repo: Repository, issue: IssueName, patience: Patience): Promise<Spec> {
+  return (await import('./code-host/issue-spec.ts')).fetchIssueSpec(repo, issue, patience);
+}
+
+/** Keeps an issue's text, so that every other command finds it as it finds any spec. */
+export function keepIssueText(repo: Repository, { files }: Spec): void {
+  for (const { path, text } of files.filter((file) => issueAt(file.path))) {
+    ensureSuretyFolder(repo.root);
+    writeIfChanged(join(repo.root, path), text);
+  }
 }
 
 export function findSpec(repo: Repository, cwd: string, target: string): Spec {

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { findingOutcomes, parseReceipt, renderReceipt } from '../../src/core/execution/receipt.ts';
+import { findingOutcomes, parseReceipts, renderReceipt } from '../../src/core/execution/receipt.ts';
 import { claimFixed, recordReview } from '../../src/core/execution/review-ledger.ts';
 import { HEAD, NEXT_HEAD, refusal } from './support.ts';
 
@@ -33,7 +33,7 @@ test('no value can end the comment, and every receipt reads back', () => {
     const written = { ...receipt, attempt_id: parts.join('') };
     const line = renderReceipt(written);
     expect(line.slice('<!--'.length, -'-->'.length)).not.toMatch(/--|[<>\n]/);
-    expect(parseReceipt(`Approved.\r\n\r\n${line}\r\n`)).toEqual(written);
+    expect(parseReceipts(`Approved.\r\n\r\n${line}\r\n`)).toEqual([written]);
   });
   fc.assert(property, { seed: 1 });
 });
@@ -41,11 +41,17 @@ test('no value can end the comment, and every receipt reads back', () => {
 test('a receipt that is quoted, malformed or absent is none', () => {
   const comments = [
     `${renderReceipt(receipt)}\nsaid the agent`,
+    `> ${renderReceipt(receipt)}`,
     '<!-- code-cycle-stage {"schema":2} -->',
     '<!-- code-cycle-stage { -->',
     '',
   ];
-  expect(comments.map(parseReceipt)).toEqual([null, null, null, null]);
+  expect(comments.map(parseReceipts)).toEqual(comments.map(() => []));
+});
+
+test('every receipt at the end of a comment is read', () => {
+  const receipts = [receipt, { ...receipt, attempt_id: 'a2' }];
+  expect(parseReceipts(['Coverage', ...receipts.map(renderReceipt)].join('\n'))).toEqual(receipts);
 });
 
 test('a claimed fix is still open in a receipt', () => {
@@ -54,7 +60,7 @@ test('a claimed fix is still open in a receipt', () => {
 });
 
 test('a complete manual receipt is read', () => {
-  expect(parseReceipt(renderReceipt({ ...receipt, ...manual }))).toMatchObject(manual);
+  expect(parseReceipts(renderReceipt({ ...receipt, ...manual }))).toMatchObject([manual]);
 });
 
 test.each([

@@ -3,9 +3,13 @@ import type { CiEnded, Event } from './events.ts';
 import { atHead, fixingStage, followUp, select, verifyAgain } from './route.ts';
 import { type FeatureState, halted } from './state.ts';
 
+const MOVED_TWICE = 'Someone else has moved the branch on origin twice.';
+
 export function afterSync(before: FeatureState, event: Extract<Event, { type: 'synced' }>): FeatureState {
   const { base_sha, head_sha, conflicts } = event;
   const state = atHead({ ...before, base_sha, behind: [] }, head_sha);
+  // No sync was due, so it was someone else who merged the base into the published branch.
+  if (before.behind.length === 0) return once(state, MOVED_TWICE);
   if (!conflicts) return state.audit ? verifyAgain(state, 'the base moved') : state;
   const troubled: FeatureState = {
     ...state,
@@ -25,7 +29,7 @@ export function afterCi(before: FeatureState, event: CiEnded): FeatureState {
     case 'unverified':
       return halted(state, { reason: 'ci_unverified', detail: event.detail });
     case 'moved':
-      return once(atHead(state, event.head_sha), 'The branch moved twice while Surety waited for CI.');
+      return once(atHead(state, event.head_sha), MOVED_TWICE);
     case 'conflicting':
       return once(
         { ...state, behind: [{ feature_id: null, head_sha: event.base_tip }] },

@@ -64,19 +64,23 @@ export const findingOutcomes = (ledger: Ledger): FindingOutcome[] =>
 const OPENING = '<!-- code-cycle-stage ';
 const CLOSING = ' -->';
 
-/** One line, to end a comment with. Its JSON has no `<`, `>` or `--`, so no value can close the HTML comment. */
-export function renderReceipt(receipt: z.input<typeof Receipt>): string {
-  return OPENING + canonicalJson(conform(Receipt, receipt, 'receipt')).replace(/[<>]|-(?=-)/g, unicodeEscape) + CLOSING;
-}
+/** JSON for the inside of an HTML comment: no value can close it, or look like a mention or a reference. */
+export const hiddenJson = (value: unknown): string =>
+  canonicalJson(JSON.parse(JSON.stringify(value))).replace(/[<>@#]|-(?=-)|(?<=GH)-|:(?=\/\/)/gi, unicodeEscape);
 
-/** The valid receipt that ends a comment. One further up may be an agent's words, quoted, and does not count. */
-export function parseReceipt(comment: string): Receipt | null {
-  const text = comment.trimEnd();
-  const start = text.lastIndexOf(OPENING);
-  if (start < 0 || !text.endsWith(CLOSING)) return null;
-  try {
-    return Receipt.parse(JSON.parse(text.slice(start + OPENING.length, -CLOSING.length)));
-  } catch {
-    return null;
-  }
+/** One of the lines that end a comment. */
+export const renderReceipt = (receipt: z.input<typeof Receipt>): string =>
+  OPENING + hiddenJson(conform(Receipt, receipt, 'receipt')) + CLOSING;
+
+/** The valid receipts that end a comment, a line each. One further up may be an agent's words, quoted, and does not count. */
+export function parseReceipts(comment: string): Receipt[] {
+  const lines = comment.split('\n').map((line) => line.trimEnd());
+  const lastWords = lines.findLastIndex((line) => line !== '' && !(line.startsWith(OPENING) && line.endsWith(CLOSING)));
+  return lines.slice(lastWords + 1).flatMap((line) => {
+    try {
+      return Receipt.parse(JSON.parse(line.slice(OPENING.length, -CLOSING.length)));
+    } catch {
+      return [];
+    }
+  });
 }

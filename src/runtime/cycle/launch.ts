@@ -30,8 +30,10 @@ export interface Launch extends Intake {
   cycle_id: string;
   /** What today's config and spec give, before it is reconciled with a stored one. */
   execution: ExecutionPlan;
+  /** Whether it goes to the code host. */
+  publishes: boolean;
   /** What the pull request's receipts say, for a clone that has no history of its own. */
-  recovered?: Pick<Started, 'publication' | 'receipts' | 'review'>;
+  recovered?: Pick<Started, 'base_ref' | 'base_sha' | 'publication' | 'receipts' | 'review'>;
 }
 
 export interface LaunchRequest {
@@ -81,10 +83,11 @@ export async function prepareLaunch(
   const depends_on = spec.files
     .flatMap(({ text, path }) => frontMatterOf(text, path).depends_on)
     .map((name) => featureIdOf(name, repository));
-  return { ...intake, inputs, invocation, depends_on, cycle_id, execution };
+  const publishes = config.code_host !== undefined && execution.objective !== 'local_change';
+  return { ...intake, inputs, invocation, depends_on, cycle_id, execution, publishes };
 }
 
-export function termsOf({ inputs, invocation, depends_on, execution }: Launch, artifacts: Artifacts): Terms {
+export function termsOf({ inputs, invocation, depends_on, publishes }: Launch, artifacts: Artifacts): Terms {
   const { config, manifest, signOffs } = inputs;
   const { rounds, pause_timeout, budget_usd, budget_tokens } = config.limits;
   const { remaining } = resolveSignOffs(signOffs, manifest);
@@ -103,7 +106,7 @@ export function termsOf({ inputs, invocation, depends_on, execution }: Launch, a
     invocation: { ...invocation, only: invocation.only && scope },
     depends_on,
     manifest_missing: inputs.manifestRequired || manifest.obligations.length === 0,
-    publishes: config.code_host !== undefined && execution.objective !== 'local_change',
+    publishes,
     waived_findings: waivedReviewFindings(signOffs),
   };
 }

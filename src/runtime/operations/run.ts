@@ -14,7 +14,7 @@ import { type Launch, prepareLaunch } from '../cycle/launch.ts';
 import { checkBatch, checkMeans } from '../cycle/preflight.ts';
 import { type Batch, type RunWatch, runLocally } from '../cycle/run-locally.ts';
 import { readConfig } from '../rules.ts';
-import { findSpecs } from '../specs.ts';
+import { keepIssueText, type Spec, specsToRun } from '../specs.ts';
 import { enter, type Place } from './place.ts';
 
 export interface DriveOptions extends Place, RunWatch {
@@ -25,7 +25,7 @@ export interface DriveOptions extends Place, RunWatch {
 }
 
 export interface RunOptions extends DriveOptions, RunSettings {
-  /** Specs, and folders of them. */
+  /** Specs, folders of them, and issues as `#123` or a URL. */
   specs: string[];
 }
 
@@ -53,10 +53,17 @@ export async function dryRun(options: RunOptions): Promise<ExecutionPlan[]> {
 async function prepare(options: RunOptions, dry: boolean) {
   const { repo, cwd } = await enter(options);
   const checkedOut = await currentHead(repo);
-  const specs = new Map(
-    options.specs.flatMap((target) => findSpecs(repo, cwd, target)).map((spec) => [spec.location.path, spec]),
-  );
   const found = readConfig(repo);
+  const { pause_timeout: pauseMs } = (found ?? parseConfig('')).limits;
+  const specs = new Map<string, Spec>();
+  for (const target of options.specs) {
+    for (const spec of await specsToRun(repo, cwd, target, {
+      pauseMs,
+      signal: options.signal,
+      onWait: options.onNotice,
+    }))
+      specs.set(spec.location.path, spec);
+  }
   const draft = found ? null : (await (await import('../init.ts')).draftConfig(repo.root)).text;
   const config = found ?? parseConfig(draft ?? '');
 
@@ -81,7 +88,15 @@ export async function driveBatch(
   options: DriveOptions,
 ): Promise<Answer<Features>> {
   const { signal, onUpdate, onNotice, driver = runLocally } = options;
-  const reports = await driver(repo, { ...batch, signal, onUpdate, onNotice });
+  const arrival = { signal, onNotice, checkedOut: batch.checkedOut.commit, drivenElsewhere: driver !== runLocally };
+  const launches: Launch[] = [];
+  for (const launch of batch.launches) {
+    launches.push(
+      launch.publishes ? await (await import('../code-host/check-in.ts')).checkIn(repo, launch, arrival) : launch,
+    );
+  }
+  for (const { inputs } of launches) keepIssueText(repo, inputs);
+  const reports = await driver(repo, { ...batch, launches, signal, onUpdate, onNotice });
   for (const report of reports) options.onReport?.(report);
   return answer({ features: reports.map(({ summary }) => summary) }, refusalOf(reports));
 }

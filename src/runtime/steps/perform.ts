@@ -32,7 +32,8 @@ async function attempt(step: Attempt, state: FeatureState, context: StepContext)
     case 'sync':
       return sync(state, context);
     case 'publish':
+      return (await import('./publish.ts')).publish(state, context);
     case 'ci':
-      throw new Error('This build cannot publish to a code host.');
+      return (await import('./await-ci.ts')).awaitCi(state, context);
   }
 }
