@@ -30,7 +30,7 @@ test('an issue is the spec, the checkout stays clean, and an edit is a changed s
   expect([hub.pulls.length, hub.comments.length]).toEqual([1, 1]);
 });
 
-test('explain, waive and resume work on an issue, and with no code_host it is only read', async () => {
+test('explain, waive, resume and merge work on an issue, and with no code_host it is only read', async () => {
   const project = await hosted({
     config: { code_host: undefined },
     agent: ({ stage, build }) => (stage === 'implement' || stage === 'qa' ? (build(['FR-001']) ?? {}) : undefined),
@@ -43,7 +43,8 @@ test('explain, waive and resume work on an issue, and with no code_host it is on
     '.surety/issues/issue-5.surety.yaml',
   );
   expect(await project.feature('resume')).toMatchObject({ outcome: 'ready', rollup: { verdicts: { waived: 1 } } });
-  expect(project.git('status', '--porcelain')).toBe('');
+  expect((await project.json('merge', 'issue-5')).status).toBe(0);
+  expect([project.has('src/issue-5.js'), project.git('status', '--porcelain')]).toEqual([true, '']);
   expect(new Set(project.hub.calls.map(({ route }) => route))).toEqual(new Set(['GET /issues/5']));
   expect(project.hub.tip('surety/issue-5')).toBe('');
 });

@@ -37,7 +37,7 @@ function auditOf(words: string, open: number): Audit {
 }
 
 test('any text renders as that text, in its own cell, with nothing for GitHub to act on', () => {
-  const renderer = new MarkdownIt({ html: true, linkify: true });
+  const renderer = new MarkdownIt({ html: true });
   const property = fc.property(fc.array(fc.constantFrom(...PIECES)), (pieces) => {
     const text = `a${pieces.join('')}z`;
     const tokens = renderer
@@ -45,7 +45,7 @@ test('any text renders as that text, in its own cell, with nothing for GitHub to
       .flatMap(({ children }) => children ?? []);
     const shown = tokens.map(({ content }) => content).join('');
     expect(tokens.filter(({ type }) => type !== 'text')).toEqual([]);
-    expect(shown).not.toMatch(/@\w|#\d|GH-\d/);
+    expect(shown).not.toMatch(/@\w|#\d|GH-\d|:\/\/|www\./);
     expect(shown.replaceAll('\u200b', '')).toBe(text.replace(/\s+/g, ' '));
   });
   fc.assert(property, { seed: 1, numRuns: 300 });
