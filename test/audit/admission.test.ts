@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { SPEC } from '../support/scenario.ts';
 import { createBranch, SOURCE, workOn } from '../support/work.ts';
 
-test('a plan that traces every obligation is admitted and stored, deferrals with a reason included', async () => {
+test('a plan that traces every obligation is admitted and stored, deferrals with a reason included (surety PLN-01)', async () => {
   const project = createBranch();
   const plan = await project.planWith({
     'FR-002': { disposition: 'deferred', planned_paths: [], notes: 'Next quarter' },
@@ -11,7 +11,7 @@ test('a plan that traces every obligation is admitted and stored, deferrals with
   expect(JSON.parse(project.read('.surety/features/pricing/plan.json'))).toEqual(plan);
 });
 
-test('under enforce, each faulty trace is rejected with its code, findings and next actions', async () => {
+test('under enforce, each faulty trace is rejected with its code, findings and next actions (surety PLN-02, PLN-03)', async () => {
   const project = createBranch();
   const whole = await project.planWith();
   const faults: [string, object][] = [
@@ -36,7 +36,7 @@ test('under enforce, each faulty trace is rejected with its code, findings and n
   expect(project.has('.surety/features/pricing/plan.json')).toBe(false);
 });
 
-test('a rejection tells the planner how many obligations are in scope, deferred, missing and invalid', async () => {
+test('a rejection tells the planner how many obligations are in scope, deferred, missing and invalid (surety PLN-04)', async () => {
   const project = createBranch();
   const { data } = await project.submit(
     await project.planWith({ 'FR-001': null, 'FR-002': { disposition: 'deferred', notes: '' } }),
@@ -55,13 +55,13 @@ test.each([
   [{ mode: 'report_only' }, ['PLAN_TRACE_INCOMPLETE']],
   [{ mode: 'off' }, []],
   [{ block_on_missing_trace: false }, ['PLAN_TRACE_INCOMPLETE']],
-])('with %o an incomplete trace is admitted, and the findings are %j', async (policy, codes) => {
+])('with %o an incomplete trace is admitted, and the findings are %j (surety PLN-05)', async (policy, codes) => {
   const project = createBranch({ policy });
   const { status, data } = await project.submit(await project.planWith({ 'FR-002': null }));
   expect([status, data.findings.map(({ code }: any) => code)]).toEqual([0, codes]);
 });
 
-test('a revision must be one version on, and of two at once only one gets in', async () => {
+test('a revision must be one version on, and of two at once only one gets in (surety PLN-06)', async () => {
   const project = createBranch();
   const plan = await project.planWith();
   await project.submit(plan);
@@ -77,7 +77,7 @@ test('a revision must be one version on, and of two at once only one gets in', a
   expect(rivals.map(({ status }) => status).sort()).toEqual([0, 1, 1]);
 });
 
-test('a revision may relabel an obligation only under allow_relabel, and it still blocks until it is waived', async () => {
+test('a revision may relabel an obligation only under allow_relabel, and it still blocks until it is waived (surety PLN-07)', async () => {
   for (const allow_relabel of [false, true]) {
     const project = createBranch({ policy: { allow_relabel } });
     await project.submit(await project.planWith());
@@ -97,7 +97,7 @@ test("a revision may not drop all of an obligation's verification", async () => 
   expect(error.message).toContain('may not drop all of its verification');
 });
 
-test('a new spec needs a verified manifest, and a legacy one does so only by policy', async () => {
+test('a new spec needs a verified manifest, and a legacy one does so only by policy (surety MAN-16)', async () => {
   const legacy = createBranch({ policy: { auto_promote: false } });
   expect((await legacy.submit(await legacy.planWith({ 'FR-002': null }))).status).toBe(0);
 
@@ -123,7 +123,7 @@ test('a new spec needs a verified manifest, and a legacy one does so only by pol
   }
 });
 
-test('an invalid sidecar manifest is refused by its code', async () => {
+test('an invalid sidecar manifest is refused by its code (surety MAN-15)', async () => {
   const project = createBranch({
     files: { 'specs/pricing/spec.manifest.json': '{"obligations":[{"title":"No id"}]}' },
   });

@@ -5,7 +5,7 @@ import { createProject } from '../support/project.ts';
 import { SPEC, specOf } from '../support/scenario.ts';
 import { createBranch, SOURCE, TEST, workOn } from '../support/work.ts';
 
-test('uncommitted work is audited as a snapshot, and files, index and refs stay as they are', async () => {
+test('uncommitted work is audited as a snapshot, and files, index and refs stay as they are (surety AUD-13)', async () => {
   const project = createBranch({ policy: { evidence: 'proof' } });
   project.write(workOn(1, 2));
   const seen = () => [
@@ -31,7 +31,7 @@ test('uncommitted work is audited as a snapshot, and files, index and refs stay 
   expect(project.lastAudit().head_sha).toBe(audit.head_sha);
 });
 
-test('with evidence: paths, an obligation climbs the ladder as its evidence arrives', async () => {
+test('with evidence: paths, an obligation climbs the ladder as its evidence arrives (surety AUD-01, AUD-04, AUD-05)', async () => {
   const project = createBranch({
     policy: { evidence: 'paths' },
     config: { checks: { test: { run: 'test ! -e src/BROKEN' } } },
@@ -53,14 +53,14 @@ test('with evidence: paths, an obligation climbs the ladder as its evidence arri
   expect(await rung()).toEqual(['verified', 'covered', 'verified_with_reservations', 0, 'no_update']);
 });
 
-test('missing verification blocks only under block_on_verification_missing, and is never called verified', async () => {
+test('missing verification blocks only under block_on_verification_missing, and is never called verified (surety AUD-10)', async () => {
   const project = createBranch({ policy: { block_on_verification_missing: false } });
   await project.submit(await project.planWith());
   project.commit(workOn(1));
   expect(await project.audit()).toMatchObject({ status: 0, conclusion: 'not_verified', verdicts: ['tested', 'open'] });
 });
 
-test("the change is judged by the base's config, unless --config names another", async () => {
+test("the change is judged by the base's config, unless --config names another (surety AUD-14)", async () => {
   const project = createBranch();
   project.commit({ ...workOn(1), ...project.configure({}, { mode: 'off' }) });
   const audit = await project.audit();
@@ -72,7 +72,7 @@ test("the change is judged by the base's config, unless --config names another",
   });
 });
 
-test('a requirement cut from the spec blocks until waived, a reworded one is reported, and a moved spec is neither', async () => {
+test('a requirement cut from the spec blocks until waived, a reworded one is reported, and a moved spec is neither (surety AUD-15)', async () => {
   const project = createBranch();
   project.commit({ ...workOn(1), [SPEC]: specOf(1) });
   const cut = await project.audit();
@@ -94,7 +94,7 @@ test('a requirement cut from the spec blocks until waived, a reworded one is rep
   expect((await project.json('audit', 'docs/pricing/spec.md')).error.findings[0].code).toBe('OBLIGATION_CUT');
 });
 
-test("a change outside the plan blocks, but the spec's own files and a planned manifest's lock file do not", async () => {
+test("a change outside the plan blocks, but the spec's own files and a planned manifest's lock file do not (surety AUD-15)", async () => {
   const project = createBranch();
   const files = { create: [SOURCE, TEST, 'package.json'] };
   await project.submit(await project.planWith({}, { files, allowed_areas: ['docs'], forbidden_areas: ['docs/legal'] }));
@@ -114,7 +114,7 @@ test("a change outside the plan blocks, but the spec's own files and a planned m
   ]);
 });
 
-test('a sidecar manifest counts from the base, and not when the change brings it or it says bootstrap', async () => {
+test('a sidecar manifest counts from the base, and not when the change brings it or it says bootstrap (surety MAN-11)', async () => {
   const sidecar = (more = {}) => ({
     'specs/pricing/spec.manifest.json': JSON.stringify({
       ...more,
@@ -130,7 +130,7 @@ test('a sidecar manifest counts from the base, and not when the change brings it
   expect(await ids(smuggled)).toEqual(['FR-001', 'FR-002']);
 });
 
-test('an older plan with no trace is read, and its trace is derived', async () => {
+test('an older plan with no trace is read, and its trace is derived (surety PLN-08)', async () => {
   const project = createBranch();
   project.commit({
     ...workOn(1),
@@ -141,7 +141,7 @@ test('an older plan with no trace is read, and its trace is derived', async () =
   expect(audit).toMatchObject({ plan: { plan_version: 1 }, reconciliation: { reasons: ['trace_missing:1'] } });
 });
 
-test("agentic-orchestrator's files are audited, and its agent's manifest is a proposal until a person accepts it", async () => {
+test("agentic-orchestrator's files are audited, and its agent's manifest is a proposal until a person accepts it (surety MAN-12)", async () => {
   const folder = '.aop/features/sums';
   const obligations = ['Add', 'Subtract'].map((name, index) => ({
     obligation_id: `OBL-00${index + 1}`,
@@ -207,7 +207,7 @@ test('with no config it detects the test runner, writes no config, and only repo
   expect(project.git('status', '--porcelain')).toBe('');
 });
 
-test('explain shows text, line, files, tests, runs and what would close the gap', async () => {
+test('explain shows text, line, files, tests, runs and what would close the gap (surety AUD-16)', async () => {
   const project = createBranch({ policy: { evidence: 'proof' } });
   const work = workOn(1, 2);
   project.commit({ ...work, [TEST]: work[TEST]?.replace('assert.strictEqual(code.f2(), 2)', 'void code.f2()') ?? '' });
@@ -223,7 +223,7 @@ test('explain shows text, line, files, tests, runs and what would close the gap'
   );
 });
 
-test('the manifest is rewritten only when the spec changes, and lists what was added and removed', async () => {
+test('the manifest is rewritten only when the spec changes, and lists what was added and removed (surety MAN-07)', async () => {
   const project = createBranch();
   const first = (await project.json('manifest', SPEC)).data;
   expect((await project.json('manifest', 'specs/pricing')).data).toEqual(first);

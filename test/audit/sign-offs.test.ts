@@ -6,7 +6,7 @@ import { CLI } from '../support/project.ts';
 import { SPEC, specOf } from '../support/scenario.ts';
 import { createBranch, SIGN_OFFS, TEST, workOn } from '../support/work.ts';
 
-test('a waiver takes lists and ranges, records who, when and why, and counts at once on this machine', async () => {
+test('a waiver takes lists and ranges, records who, when and why, and counts at once on this machine (surety AUD-17)', async () => {
   const project = createBranch({ files: { [SPEC]: specOf(6), [SIGN_OFFS]: '# Kept.\nlinks:\n' } });
   project.commit(workOn(1));
 
@@ -27,7 +27,7 @@ test('a waiver takes lists and ranges, records who, when and why, and counts at 
   });
 });
 
-test('on another machine, sign-offs that arrive with the change count only under --trust-sign-offs, or once merged', async () => {
+test('on another machine, sign-offs that arrive with the change count only under --trust-sign-offs, or once merged (surety AUD-14)', async () => {
   const project = createBranch();
   project.commit(workOn(1));
   await project.json('waive', SPEC, 'FR-002', '--reason', 'After launch');
@@ -53,7 +53,7 @@ test('on another machine, sign-offs that arrive with the change count only under
   expect(audit('--base', 'HEAD').data.entries[1].verdict).toBe('waived');
 });
 
-test('a recorded sign-off lapses when the text changes, and one typed by hand holds as written', async () => {
+test('a recorded sign-off lapses when the text changes, and one typed by hand holds as written (surety AUD-17)', async () => {
   const project = createBranch({
     files: { [SPEC]: specOf(3), [SIGN_OFFS]: 'waivers:\n  FR-003: { reason: By hand }\n' },
   });
@@ -105,7 +105,7 @@ test('refactors, docs, removals and untestable requirements pass through their k
   });
 });
 
-test('a spec lands over several pull requests: the rest remains, and what landed is held', async () => {
+test('a spec lands over several pull requests: the rest remains, and what landed is held (surety AUD-18)', async () => {
   const project = createBranch({
     policy: { evidence: 'proof' },
     files: { [SPEC]: specOf(3), [SIGN_OFFS]: 'only: [FR-001]\n' },
@@ -134,7 +134,7 @@ test('a spec lands over several pull requests: the rest remains, and what landed
   });
 });
 
-test('a change cannot narrow its own scope, and a slip in the scope blocks', async () => {
+test('a change cannot narrow its own scope, and a slip in the scope blocks (surety AUD-14)', async () => {
   const narrowed = createBranch();
   narrowed.commit({ ...workOn(1), [SIGN_OFFS]: 'only: [FR-001]\n' });
   expect((await narrowed.audit()).verdicts).toEqual(['tested', 'open']);

@@ -107,7 +107,7 @@ const CASES: [name: string, prepare: (project: Scenario) => unknown, args: strin
 ];
 
 test.each(CASES)(
-  '%s gets one message with a next step, exit 2, and changes nothing',
+  '%s gets one message with a next step, exit 2, and changes nothing (surety RUN-08)',
   async (_, prepare, args, code, says) => {
     const project = createScenario();
     prepare(project);
@@ -141,13 +141,16 @@ test.each(CASES)(
   },
 );
 
-test.each(['enforce', 'report_only', 'off'])('zero obligations is never success, under %s too', async (mode) => {
-  const project = createScenario({ files: { [SPEC]: '# Pricing\n\nSome thoughts on prices.\n' }, policy: { mode } });
-  for (const command of ['manifest', 'audit', 'run']) {
-    expect(await project.json(command, SPEC), command).toMatchObject({
-      status: 1,
-      error: { code: 'SPEC_MANIFEST_MISSING' },
-    });
-  }
-  expect(project.stages()).not.toContain('plan');
-});
+test.each(['enforce', 'report_only', 'off'])(
+  'zero obligations is never success, under %s too (surety MAN-13)',
+  async (mode) => {
+    const project = createScenario({ files: { [SPEC]: '# Pricing\n\nSome thoughts on prices.\n' }, policy: { mode } });
+    for (const command of ['manifest', 'audit', 'run']) {
+      expect(await project.json(command, SPEC), command).toMatchObject({
+        status: 1,
+        error: { code: 'SPEC_MANIFEST_MISSING' },
+      });
+    }
+    expect(project.stages()).not.toContain('plan');
+  },
+);

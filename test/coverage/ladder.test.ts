@@ -23,7 +23,7 @@ const audit = (world: World) => computeAudit(factsOf(world));
 const only = (trace: object, world: Partial<World> = {}) =>
   audit({ manifest: manifestOf(1), plan: planOf([entry(0, trace)]), ...world }).entries[0];
 
-test('each obligation is reduced to one of six states, each gap is classified, and the rollup counts them', () => {
+test('each obligation is reduced to one of six states, each gap is classified, and the rollup counts them (surety AUD-01, AUD-06, AUD-07)', () => {
   const tested = (n: number) => entry(n, { planned_test_paths: [`test/${n}`] });
   const {
     entries,
@@ -83,7 +83,7 @@ test('each obligation is reduced to one of six states, each gap is classified, a
   ).toEqual([['FR-000', 'FR-001'], ['FR-002'], ['FR-003']]);
 });
 
-test('a ratio with nothing to divide by is null', () => {
+test('a ratio with nothing to divide by is null (surety AUD-06)', () => {
   const { rollup, conclusion } = audit({ manifest: manifestOf(0), plan: null });
   expect([rollup.traceability_ratio, rollup.implementation_ratio, rollup.verification_ratio, conclusion]).toEqual([
     null,
@@ -93,7 +93,7 @@ test('a ratio with nothing to divide by is null', () => {
   ]);
 });
 
-test('a path is evidence only when it changed in the way that the plan said', () => {
+test('a path is evidence only when it changed in the way that the plan said (surety AUD-03)', () => {
   const statusWith = (files: object, change: Partial<World>) =>
     only({}, { plan: planOf([entry(0)], { create: [], ...files }), ...change }).status;
   expect(statusWith({ delete: ['src/0'] }, { deleted: ['src/0'] })).toBe('verified');
@@ -103,7 +103,7 @@ test('a path is evidence only when it changed in the way that the plan said', ()
   expect(statusWith({ modify: ['src/0'] }, { written: ['src/00'] })).toBe('planned_only');
 });
 
-test("verification is required by the manifest's hint or by the trace, and needs the named checks to pass", () => {
+test("verification is required by the manifest's hint or by the trace, and needs the named checks to pass (surety AUD-04)", () => {
   const built = { written: ['src/0'] };
   expect(only({}, { ...built, check: 'fail' }).status).toBe('verified');
   expect(
@@ -164,7 +164,7 @@ describe('for any evidence', () => {
     }));
   const always = (holds: (sample: any) => void) => fc.assert(fc.property(worlds, holds), { seed: 20_27, numRuns: 600 });
 
-  test('"verified" means that every obligation is proven or held, and that the checks pass', () =>
+  test('"verified" means that every obligation is proven or held, and that the checks pass (surety AUD-12)', () =>
     always(({ obligations, world }) => {
       const result = Audit.parse(audit(world));
       const allProven =
@@ -173,7 +173,7 @@ describe('for any evidence', () => {
       expect(result.conclusion === 'failed').toBe(world.check === 'fail');
     }));
 
-  test('the mode decides only what blocks, and reconciled_no_gaps is said only when it is true', () =>
+  test('the mode decides only what blocks, and reconciled_no_gaps is said only when it is true (surety AUD-11)', () =>
     always(({ world }) => {
       const [enforced, reported] = ['enforce', 'report_only'].map((mode) =>
         audit({ ...world, policy: { ...world.policy, mode } }),
@@ -184,7 +184,7 @@ describe('for any evidence', () => {
       expect(enforced.reconciliation.reasons.includes('reconciled_no_gaps')).toBe(isVerified);
     }));
 
-  test('what is deferred or out of scope is never promoted, and the six counts add up', () =>
+  test('what is deferred or out of scope is never promoted, and the six counts add up (surety AUD-02)', () =>
     always(({ obligations, world }) => {
       const { entries, rollup } = audit(world);
       obligations.forEach(({ disposition }: any, n: number) => {

@@ -220,7 +220,7 @@ function simulate(invocation: any, ci: string, dice: Iterator<number>) {
   throw new Error(`The cycle took more than ${MOST_STEPS} steps.`);
 }
 
-test('every cycle ends, and never ready with a required stage or check unmet', () => {
+test('every cycle ends, and never ready with a required stage or check unmet (surety EXE-19, VER-06)', () => {
   const outcomes = new Set<string>();
   const dice = fc.infiniteStream(fc.noBias(fc.nat(99)), { noHistory: true });
   const property = fc.property(

@@ -26,7 +26,7 @@ describe('profiles and objectives', () => {
     expect(stageOf(build(), 'issue_review')).toMatchObject({ selected: false, reason: 'the manifest is verified' });
   });
 
-  test('verify is embedded in the code work and security in the review, whose executor it takes', () => {
+  test('verify is embedded in the code work and security in the review, whose executor it takes (surety EXE-16)', () => {
     expect(stageOf(build(), 'verify')).toMatchObject({ embedded_in: 'implement', executor: null });
     expect(stageOf(build(), 'security')).toMatchObject({ embedded_in: 'review', executor: 'codex' });
   });
@@ -58,7 +58,7 @@ describe('profiles and objectives', () => {
 });
 
 describe('layers', () => {
-  test('a later layer wins, and the plan keeps what it overrode', () => {
+  test('a later layer wins, and the plan keeps what it overrode (surety EXE-11)', () => {
     const yaml = { execution: { profile: 'full', stages: { review: 'auto' } } };
     const plan = build({ profile: 'custom', stages: ['review=enabled'] }, yaml);
     expect(plan.effective_configuration).toMatchObject({
@@ -132,7 +132,7 @@ describe('verification', () => {
     slow: { run: 'x', required: false },
   };
 
-  test('the required tests stand for every obligation', () => {
+  test('the required tests stand for every obligation (surety VER-01)', () => {
     expect(build({}, { checks }).verification).toMatchObject({
       criteria: { status: 'evaluable', items: ['OBL-aaaa', 'OBL-bbbb'] },
       checks: [

@@ -42,7 +42,7 @@ describe('executing a stage', () => {
     ['qa', /not selected/],
     ['implement', /depends on "plan", which has not completed/],
     ['deploy', /Unknown stage/],
-  ])('X1 %s is refused at the start', (id: any, message) => {
+  ])('X1 %s is refused at the start (surety EXE-13)', (id: any, message) => {
     expect(refusal(() => checkExecutable(build(), id)).message).toMatch(message);
   });
 
@@ -53,7 +53,7 @@ describe('executing a stage', () => {
     );
   });
 
-  test('each step is a new revision, and records the executor really used', () => {
+  test('each step is a new revision, and records the executor really used (surety EXE-14)', () => {
     const plan = build();
     const done = completeStage(startStage(startStage(plan, 'plan'), 'plan', 'codex'), 'plan', 'PLANNED');
     expect(done.revision).toBe(4);
@@ -87,7 +87,7 @@ describe('decisions', () => {
     ['security', true, { selected: true, obligation: 'required' }],
     ['resolve', true, { selected: true, obligation: 'optional' }],
     ['rereview', false, { selected: false, obligation: 'optional' }],
-  ])('on %s, when it applies: %s', (id: any, applies, expected) => {
+  ])('on %s, when it applies: %s (surety EXE-14)', (id: any, applies, expected) => {
     const plan = resolveDecision(build(), id, applies, 'a signal');
     expect(stageOf(plan, id)).toMatchObject({ ...expected, resolution: 'resolved', reason: 'a signal' });
     expect(refusal(() => resolveDecision(plan, id, applies, 'X2')).message).toMatch(/No decision/);
@@ -103,7 +103,7 @@ describe('decisions', () => {
     expect(plan.controls).toMatchObject([{ requirement, resolution: 'resolved' }]);
   });
 
-  test('a conditional obligation that applies is never withdrawn', () => {
+  test('a conditional obligation that applies is never withdrawn (surety EXE-14)', () => {
     const plan = settleObligation(build(), 'security_policy', true, 'a signal');
     expect(refusal(() => settleObligation(plan, 'security_policy', false, 'no')).message).toMatch(
       /cannot be withdrawn/,
@@ -135,7 +135,7 @@ describe('what a cycle still owes', () => {
     expect(unmetAtEnd(reverified(settleRemaining(reviewed())))).toEqual(['rereview']);
   });
 
-  test('no rereview of findings that nobody fixed', () => {
+  test('no rereview of findings that nobody fixed (surety EXE-15)', () => {
     expect(rereviewDecision(reviewed(), true)).toEqual({
       applies: false,
       reason: expect.stringMatching(/keep their blocks/),
@@ -149,7 +149,7 @@ describe('what a cycle still owes', () => {
     );
   });
 
-  test('CI on this very commit, to be ready to merge', () => {
+  test('CI on this very commit, to be ready to merge (surety VER-06)', () => {
     const plan = reviewed(build({ objective: 'merge_ready' }, { code_host: 'github' }));
     expect(unmetAtEnd(plan)).toEqual(['ci']);
     expect(unmetAtEnd(recordCiPassed(plan))).toEqual([]);

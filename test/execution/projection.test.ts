@@ -21,7 +21,7 @@ import {
 } from './support.ts';
 
 describe('canonical JSON', () => {
-  test('sorts by code point and escapes all but printable ASCII', () => {
+  test('sorts by code point and escapes all but printable ASCII (surety VER-09)', () => {
     const text = canonicalJson({ '😀': [], '～': true, b: 'é\x7f\n/😀', A: {}, 9: null, 10: 1 });
     expect(text).toBe(
       String.raw`{"10":1,"9":null,"A":{},"b":"\u00e9\u007f\n/\ud83d\ude00","\uff5e":true,"\ud83d\ude00":[]}`,
@@ -35,7 +35,7 @@ describe('canonical JSON', () => {
 });
 
 describe('the projection', () => {
-  test('has the digest that other writers compute', () => {
+  test('has the digest that other writers compute (surety VER-09)', () => {
     const done = { obligation: 'required', state: 'completed', executor: 'codex', conclusion: 'IMPLEMENTED' };
     const plan = document({
       repository: 'o/r',
@@ -53,7 +53,7 @@ describe('the projection', () => {
     expect(digest).toBe('1eb8fd00de552a498cbbdbbd7887dc167312b58371bbff3c48d18fe65a3b7980');
   });
 
-  test('holds none of the text planted in a plan, and can still be restored', () => {
+  test('holds none of the text planted in a plan, and can still be restored (surety VER-08)', () => {
     const text = 'planted MARKER';
     const prose = { condition: text, reason: text, provenance: text };
     const free = {
@@ -98,7 +98,7 @@ describe('restoring', () => {
     expect(plan.verification?.criteria.items).toEqual(['OBL-aaaa', 'OBL-bbbb']);
   });
 
-  test('refuses an unmatched hash, or when partial leaves it in place', () => {
+  test('refuses an unmatched hash, or when partial leaves it in place (surety VER-12)', () => {
     expect(refusal(() => restoreExecutionPlan(projection, ['npm test'])).message).toMatch(/hash of check "agent-/);
     const plan = restoreExecutionPlan(projection, ['npm test'], { partial: true });
     expect(commandsOf(plan)).toEqual(['npm test', bindCommand('npm run e2e')]);

@@ -120,7 +120,7 @@ const requirementsOf = (plan: ExecutionPlan) => [
   ),
 ];
 
-test('every plan survives a round trip through each version that can hold it', () => {
+test('every plan survives a round trip through each version that can hold it (surety EXE-07)', () => {
   const property = fc.property(reached, (plan) => {
     const second = { ...plan, verification: null };
     const versions = [
@@ -146,7 +146,7 @@ test('every plan is restored from its projection with the same digest, demands a
   fc.assert(property, RUNS);
 });
 
-test('no sequence of agent reports lowers a requirement or raises the cap', () => {
+test('no sequence of agent reports lowers a requirement or raises the cap (surety VER-03)', () => {
   const property = fc.property(
     reached,
     fc.array(agentReport),

@@ -25,7 +25,7 @@ const manual = {
   checks: [{ name: 'test', result: 'pass', evidence: 'ran' }],
 };
 
-test('no value can end the comment, and every receipt reads back', () => {
+test('no value can end the comment, and every receipt reads back (surety VER-10)', () => {
   const awkward = fc.array(fc.constantFrom('-', '-->', '--!>', '<!-- code-cycle-stage ', '\n', '"', '\\', 'é'), {
     minLength: 1,
   });

@@ -21,7 +21,7 @@ const resume = (plan: ExecutionPlan, rebuilt = build(), surroundings = {}) =>
 const owed = (plan: ExecutionPlan) => unmetRequirements(settleRemaining(plan)).map(({ id }) => id);
 const testing = (run: string, fields = {}) => build({}, { checks: { test: { run, ...fields } } });
 
-test('an unchanged cycle is recovered with its identity, progress and results', () => {
+test('an unchanged cycle is recovered with its identity, progress and results (surety VER-11)', () => {
   const stored = settleRemaining(reviewed());
   const { plan, provenance } = resume(stored, build({}, {}, { planId: 'plan-2' }));
   expect(provenance).toBe('recovered');
@@ -35,7 +35,7 @@ test('an interrupted stage is planned again, and security stays required', () =>
   expect(owed(plan)).toEqual(['review', 'security']);
 });
 
-test('lost history replans as partial', () => {
+test('lost history replans as partial (surety VER-13)', () => {
   const { plan, provenance } = reconcileExecutionPlan(null, build());
   expect([provenance, plan.plan_provenance, capConclusion(plan, 'verified')]).toEqual([
     'partial',
@@ -48,14 +48,14 @@ test.each([
   ['the settings', build({ stages: ['qa=disabled'] }), {}],
   ['the spec', build({}, {}, { criteria: { specSha256: '2'.repeat(64), obligationIds: ['OBL-aaaa'] } }), {}],
   ['a receipt', build(), { receipts: [{ plan_id: 'plan-1', revision: 99 }] }],
-])('when %s and history disagree, no earlier check counts as passed', (_, rebuilt, surroundings) => {
+])('when %s and history disagree, no earlier check counts as passed (surety VER-11)', (_, rebuilt, surroundings) => {
   const { plan, provenance, reasons } = resume(reviewed(), rebuilt, surroundings);
   expect([provenance, reasons.length]).toEqual(['partial', 1]);
   expect(owed(plan)).toEqual(['verify', 'configured-test']);
   expect(plan.verification?.results.map(({ result }) => result)).toEqual(['pass', 'unverified']);
 });
 
-test('a reworded obligation is a new criterion, and the retired one does not hold the cycle back', () => {
+test('a reworded obligation is a new criterion, and the retired one does not hold the cycle back (surety VER-02)', () => {
   const criteria = { specSha256: '2'.repeat(64), obligationIds: ['OBL-cccc', 'OBL-bbbb'] };
   const { plan } = resume(reviewed(), build({}, {}, { criteria }));
   expect(plan.verification?.criteria.items).toEqual(['OBL-aaaa', 'OBL-bbbb', 'OBL-cccc']);
@@ -97,7 +97,7 @@ test('a renamed check is succeeded, and a removed one stays owed', () => {
   expect(owed(resume(reviewed(), build({}, { checks: {} })).plan)).toEqual(['verify', 'configured-test']);
 });
 
-test("an agent's check is recovered only while its command is authorised, and is never dropped", () => {
+test("an agent's check is recovered only while its command is authorised, and is never dropped (surety VER-12)", () => {
   const id = proposedCheckId('npm run e2e');
   const stored = record(proposeChecks(reviewed(), [{ command: 'npm run e2e' }]), id, 'pass');
   expect(resume(stored, build(), { authorizedCommands: ['npm run e2e'] }).provenance).toBe('recovered');

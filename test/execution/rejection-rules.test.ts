@@ -179,7 +179,7 @@ const ACCEPTED: [string, object][] = [
 ];
 
 describe('reading a plan', () => {
-  test.each(REFUSED)('refuses %s', (_, fields, message) => {
+  test.each(REFUSED)('refuses %s (surety EXE-05, EXE-06, EXE-07)', (_, fields, message) => {
     expect(refusal(() => parseExecutionPlan(document(fields))).message).toMatch(message);
   });
 

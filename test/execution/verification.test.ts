@@ -26,11 +26,11 @@ test.each([
   ['V3', { required: false }, /may not become optional/],
   ['V3', { criteria: [] }, /may not drop AC-1/],
   ['V5', { criteria: ['AC-1', 'AC-9'] }, /unknown criterion/],
-])('%s refuses to extend a check with %j', (_, change, message) => {
+])('%s refuses to extend a check with %j (surety VER-03)', (_, change, message) => {
   expect(refusal(() => extendVerification(withChecks([check()]), [check(change)])).message).toMatch(message);
 });
 
-test('extending promotes in place, appends, and keeps what it does not mention', () => {
+test('extending promotes in place, appends, and keeps what it does not mention (surety VER-03)', () => {
   const plan = record(withChecks([check({ id: 'lint', required: false, criteria: [] }), check()]), 'unit', 'pass');
   const extended = extendVerification(plan, [check({ id: 'e2e' }), check({ id: 'lint' })]);
   expect(extended).toMatchObject({
@@ -51,19 +51,19 @@ test("an agent's check caps the conclusion until it passes, and cannot be taken 
   expect(capConclusion(record(proposed, proposedCheckId('npm run e2e'), 'pass'), 'verified')).toBe('verified');
 });
 
-test('the newest result on the same commit is current', () => {
+test('the newest result on the same commit is current (surety VER-04)', () => {
   const plan = record(record(withChecks([check()]), 'unit', 'pass'), 'unit', 'fail');
   expect(currentResult(plan, 'unit')).toBe('fail');
   expect(currentResult(moveHead(plan, NEXT_HEAD), 'unit')).toBe('unverified');
   expect(currentResult(moveHead(plan, NEXT_HEAD), 'unit', HEAD)).toBe('fail');
 });
 
-test('a result is checked before it is recorded', () => {
+test('a result is checked before it is recorded (surety VER-04)', () => {
   const claim = { id: 'configured-test', head_sha: HEAD, result: 'pass' } as const;
   expect(refusal(() => recordResult(build(), claim)).message).toMatch(/has no evidence/);
 });
 
-test('cap never raises a conclusion, and V22 refuses an unknown one', () => {
+test('cap never raises a conclusion, and V22 refuses an unknown one (surety VER-05)', () => {
   expect(Conclusion.options.map((reported) => capConclusion(verified(), reported))).toEqual(Conclusion.options);
   expect(refusal(() => capConclusion(verified(), 'great' as any)).message).toMatch(/conclusion/);
 });
@@ -79,6 +79,6 @@ test.each([
     'verified',
     record(proposeChecks(verified(), [{ command: 'x', required: false }]), proposedCheckId('x'), 'fail'),
   ],
-])('%s caps at %s', (_, ceiling, plan) => {
+])('%s caps at %s (surety VER-05)', (_, ceiling, plan) => {
   expect(capConclusion(plan, 'verified')).toBe(ceiling);
 });

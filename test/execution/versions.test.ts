@@ -6,7 +6,7 @@ import { build, document, refusal, stage } from './support.ts';
 
 const unverified = { ...build(), verification: null };
 
-test('a version 1 plan is upgraded with defaults, and written back unchanged', () => {
+test('a version 1 plan is upgraded with defaults, and written back unchanged (surety EXE-08)', () => {
   const first = document({
     contract_version: 1,
     base_ref: 'main',
@@ -24,7 +24,7 @@ test('a version 1 plan is upgraded with defaults, and written back unchanged', (
   expect(serializeExecutionPlan(plan, 1)).toStrictEqual(first);
 });
 
-test('version 1 carries policies, controls and settled obligations in its envelope', () => {
+test('version 1 carries policies, controls and settled obligations in its envelope (surety EXE-09)', () => {
   const plan = settleRemaining(unverified);
   const first: any = serializeExecutionPlan(plan, 1);
   expect(Object.keys(first.effective_policy.contract_v2)).toEqual(['stages', 'controls', 'obligations']);
@@ -40,16 +40,16 @@ test('version 2 has no verification key, and contract_v2 is ordinary data in it'
   expect(refusal(() => serializeExecutionPlan(settleRemaining(plan), 1)).message).toMatch(/contract_v2 is taken/);
 });
 
-test.each([0, 4, true, false, '2', null, 1.5])('P3 refuses to write version %j', (version: any) => {
+test.each([0, 4, true, false, '2', null, 1.5])('P3 refuses to write version %j (surety EXE-07)', (version: any) => {
   expect(refusal(() => serializeExecutionPlan(unverified, version)).message).toMatch(/unsupported contract version/);
 });
 
-test('P7 refuses version 1 while anything is pending, and names each', () => {
+test('P7 refuses version 1 while anything is pending, and names each (surety EXE-09)', () => {
   const named = refusal(() => serializeExecutionPlan(unverified, 1)).body.findings.map((f) => f.message.split('"')[1]);
   expect(named).toEqual(['security', 'resolve', 'rereview', 'security_policy', 'rereview_after_changes']);
 });
 
-test.each([1, 2])('P8 refuses version %i for a plan with verification', (version) => {
+test.each([1, 2])('P8 refuses version %i for a plan with verification (surety EXE-10)', (version) => {
   expect(refusal(() => serializeExecutionPlan(settleRemaining(build()), version)).message).toMatch(/verification/);
 });
 

@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { createScenario, NODE_TEST, SPEC, specOf } from '../support/scenario.ts';
 import { deliverInSlices, slicingAgent } from '../support/slices.ts';
 
-test('a spec of forty requirements goes from nothing to verified, in slices, over two branches', async () => {
+test('a spec of forty requirements goes from nothing to verified, in slices, over two branches (surety RUN-05)', async () => {
   const { project, first, second } = await deliverInSlices();
 
   expect(first).toMatchObject({
@@ -85,7 +85,7 @@ test('scenarios that no test cites are sent to the agent', async () => {
   );
 });
 
-test('a failure that the base has too is not sent to the agent, and a person can waive it', async () => {
+test('a failure that the base has too is not sent to the agent, and a person can waive it (surety RUN-03)', async () => {
   const project = createScenario({
     files: {
       'test/old.test.js': "require('node:test').test('was broken', () => require('node:assert').equal(1, 2));\n",

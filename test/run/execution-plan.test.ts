@@ -7,11 +7,14 @@ import { PACKAGE_ROOT } from '../support/project.ts';
 import { createScenario, NODE_TEST, SPEC, specOf } from '../support/scenario.ts';
 import { createBranch, workOn } from '../support/work.ts';
 
-test.each(Object.entries(RUNTIME_CONTROLS))('the control %s points at a real function', async (_, control) => {
-  expect((await import(join(PACKAGE_ROOT, control.module)))[control.export]).toBeTypeOf('function');
-});
+test.each(Object.entries(RUNTIME_CONTROLS))(
+  'the control %s points at a real function (surety EXE-03)',
+  async (_, control) => {
+    expect((await import(join(PACKAGE_ROOT, control.module)))[control.export]).toBeTypeOf('function');
+  },
+);
 
-test('a dry run shows each stage with why it runs and where its policy came from, and changes nothing', async () => {
+test('a dry run shows each stage with why it runs and where its policy came from, and changes nothing (surety EXE-11, VER-01)', async () => {
   const project = createScenario({ config: { execution: { stages: { security: 'enabled' } } } });
   const { data } = await project.json('run', SPEC, '--dry-run', '--stage', 'issue_review=required');
   expect(parseExecutionPlan(data)).toMatchObject({ execution_profile: 'standard', objective: 'verified_change' });
@@ -29,7 +32,7 @@ test('a dry run shows each stage with why it runs and where its policy came from
   ]);
 });
 
-test('all conflicts are listed at once, before any effect', async () => {
+test('all conflicts are listed at once, before any effect (surety EXE-12)', async () => {
   const project = createScenario();
   const { status, error } = await project.json(
     'run',
@@ -58,7 +61,7 @@ test.each([
     ['--profile', 'full'],
     ['issue_review', 'plan', 'implement', 'review'],
   ],
-])('%j runs %j', async (args, stages) => {
+])('%j runs %j (surety EXE-17)', async (args, stages) => {
   const project = createScenario({
     agent: ({ stage }) => (stage === 'review' ? { security_audit_ran: true } : undefined),
   });
@@ -113,21 +116,24 @@ const proposing = ({ stage, build, data }: any) => {
   return stage === data.stage ? { checks: [{ id: 'extra', command: data.command }] } : undefined;
 };
 
-test.each(['implement', 'review'])('an authorised check that %s proposes is run, with no shell', async (stage) => {
-  const config = { allowed_commands: ['node -e'] };
-  const passing = createScenario({
-    agent: proposing,
-    config,
-    data: { stage, command: `node -e "process.exit(+(process.argv[1] !== 'a;b'))" "a;b"` },
-  });
-  expect((await passing.feature('run', SPEC)).outcome).toBe('ready');
-  expect(passing.lastAudit().checks.map(({ result }: any) => result)).toEqual(['pass', 'pass']);
+test.each(['implement', 'review'])(
+  'an authorised check that %s proposes is run, with no shell (surety VER-07)',
+  async (stage) => {
+    const config = { allowed_commands: ['node -e'] };
+    const passing = createScenario({
+      agent: proposing,
+      config,
+      data: { stage, command: `node -e "process.exit(+(process.argv[1] !== 'a;b'))" "a;b"` },
+    });
+    expect((await passing.feature('run', SPEC)).outcome).toBe('ready');
+    expect(passing.lastAudit().checks.map(({ result }: any) => result)).toEqual(['pass', 'pass']);
 
-  const failing = createScenario({ agent: proposing, config, data: { stage, command: 'node -e "process.exit(3)"' } });
-  expect(await failing.feature('run', SPEC)).toMatchObject({ status: 1, conclusion: 'failed' });
-});
+    const failing = createScenario({ agent: proposing, config, data: { stage, command: 'node -e "process.exit(3)"' } });
+    expect(await failing.feature('run', SPEC)).toMatchObject({ status: 1, conclusion: 'failed' });
+  },
+);
 
-test('a proposed check that is not authorised never runs and is never dropped, and a person is told', async () => {
+test('a proposed check that is not authorised never runs and is never dropped, and a person is told (surety VER-07)', async () => {
   const project = createScenario({ agent: proposing, data: { stage: 'implement', command: 'node --version' } });
   const run = await project.feature('run', SPEC);
   expect(run).toMatchObject({ status: 1, outcome: 'needs_human', conclusion: 'not_verified' });
@@ -141,7 +147,7 @@ test('a proposed check that is not authorised never runs and is never dropped, a
   expect(project.stages()).toEqual(['plan', 'implement', 'review']);
 });
 
-test('a spec that grows is planned again, and its new criterion gets a new identity', async () => {
+test('a spec that grows is planned again, and its new criterion gets a new identity (surety VER-02)', async () => {
   const project = createScenario();
   await project.feature('run', SPEC);
   project.write({ [SPEC]: specOf(3) });
@@ -161,7 +167,7 @@ test('a corrected check command lets a failed run reach ready', async () => {
   expect((await project.feature('resume', 'pricing')).outcome).toBe('ready');
 });
 
-test('no text of the spec, a prompt, an agent or a check enters the history', async () => {
+test('no text of the spec, a prompt, an agent or a check enters the history (surety VER-08)', async () => {
   const project = createScenario({
     files: { [SPEC]: specOf(2).replaceAll('module', 'MARKER module') },
     config: { checks: { test: { ...NODE_TEST, run: `echo MARKER && ${NODE_TEST.run}` } } },

@@ -8,14 +8,14 @@ const limited = ({ stage, turn, fs, data }: any) => {
   process.exit(75);
 };
 
-test('a rate limit pauses the run until the reset, and spends no round', async () => {
+test('a rate limit pauses the run until the reset, and spends no round (surety RUN-07)', async () => {
   const project = createScenario({ agent: limited, data: 1500, config: { limits: { rounds: 1 } } });
   const { status, stderr } = await project.surety('run', SPEC);
   expect([status, stderr]).toEqual([0, expect.stringContaining('paused until')]);
   expect(project.stages()).toEqual(['plan', 'plan', 'implement', 'review']);
 });
 
-test('a rate limit uses the fallback, for as long as it lasts', async () => {
+test('a rate limit uses the fallback, for as long as it lasts (surety RUN-07)', async () => {
   const project = createScenario({ agent: limited, data: 3_600_000 });
   const fallback = { executor: 'command', run: `echo "$SURETY_STAGE" >> "$HOME/fallback"; ${project.agent.run}` };
   project.commit(project.configure({ agent: { ...project.agent, fallback } }));
@@ -28,7 +28,7 @@ test('a pause beyond the limit stops for a person', async () => {
   expect(await project.feature('run', SPEC)).toMatchObject({ outcome: 'needs_human', stop_reason: 'rate_limited' });
 });
 
-test('tokens and cost are recorded by stage, and the budget stops the run until it is raised', async () => {
+test('tokens and cost are recorded by stage, and the budget stops the run until it is raised (surety RUN-07)', async () => {
   const project = createScenario({
     config: { limits: { budget_usd: 1 } },
     agent: ({ stage, build }) => {

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { createScenario, NODE_TEST, SPEC, specOf } from '../support/scenario.ts';
 
-test('a clean run makes three agent calls, ends ready on its own branch, and leaves the checkout alone', async () => {
+test('a clean run makes three agent calls, ends ready on its own branch, and leaves the checkout alone (surety MAN-01, RUN-01)', async () => {
   const project = createScenario({ policy: { evidence: 'proof' } });
   project.write({ 'notes.txt': 'mine\n' });
   const before = [
@@ -47,7 +47,7 @@ test('a clean run makes three agent calls, ends ready on its own branch, and lea
   expect((await project.json('audit', SPEC)).data.conclusion).toBe('verified');
 });
 
-test('an agent gets the documented context, with null where there is nothing yet', async () => {
+test('an agent gets the documented context, with null where there is nothing yet (surety MAN-01, VER-10)', async () => {
   const project = createScenario();
   await project.feature('run', SPEC);
   const [planner, , reviewer] = project.calls();
@@ -70,7 +70,7 @@ test('an agent gets the documented context, with null where there is nothing yet
   }
 });
 
-test('half of the spec with green tests goes back through the planner to QA, with only what is open', async () => {
+test('half of the spec with green tests goes back through the planner to QA, with only what is open (surety AUD-08)', async () => {
   const project = createScenario({
     agent: ({ stage, build }) => (stage === 'implement' ? (build(['FR-001']) ?? {}) : undefined),
   });
@@ -90,7 +90,7 @@ test('half of the spec with green tests goes back through the planner to QA, wit
   expect((await project.json('stats')).data).toMatchObject({ features: 1, rounds: 2, gaps_caught: 1 });
 });
 
-test('an implementation gap goes to the builder', async () => {
+test('an implementation gap goes to the builder (surety AUD-08)', async () => {
   const project = createScenario({
     agent: ({ stage, turn }) => (stage === 'implement' && turn === 1 ? {} : undefined),
   });
@@ -99,7 +99,7 @@ test('an implementation gap goes to the builder', async () => {
   expect(project.calls()[2].spec_traceability_audit.implementation_gaps).toHaveLength(2);
 });
 
-test('an agent that never closes a gap is stopped once a round changes no evidence', async () => {
+test('an agent that never closes a gap is stopped once a round changes no evidence (surety RUN-02)', async () => {
   const project = createScenario({
     agent: ({ stage, turn, build, fs }) => {
       if (stage !== 'implement' && stage !== 'qa') return;
@@ -124,7 +124,7 @@ test('an agent that never closes a gap is stopped once a round changes no eviden
   });
 });
 
-test('rounds that change the evidence and close nothing count against the limit', async () => {
+test('rounds that change the evidence and close nothing count against the limit (surety RUN-02)', async () => {
   const project = createScenario({
     config: { limits: { rounds: 2 } },
     agent: ({ stage, turn, build, fs }) => {
@@ -155,7 +155,7 @@ test('rounds that make progress do not count against the limit', async () => {
   expect(project.stages().filter((stage) => stage === 'qa')).toHaveLength(3);
 });
 
-test('a rejected plan goes back to the planner with its findings, three times at most', async () => {
+test('a rejected plan goes back to the planner with its findings, three times at most (surety PLN-04)', async () => {
   const incomplete = ({ stage, turn, plan, data }: any) =>
     stage === 'plan' && turn <= data ? { plan: { ...plan(), plan_trace: plan().plan_trace.slice(0, 1) } } : undefined;
   const mended = createScenario({ agent: incomplete, data: 1 });
@@ -190,7 +190,7 @@ test('a malformed plan, or one that leaves the repository, is a rejection too', 
   ).toEqual(['PLAN_INVALID', 'PLAN_PATH_INVALID']);
 });
 
-test('a planner cannot close a gap by relabelling it', async () => {
+test('a planner cannot close a gap by relabelling it (surety PLN-07)', async () => {
   const project = createScenario({
     agent: ({ stage, turn, plan, build }) => {
       if (stage === 'implement') return build(['FR-001']) ?? {};
@@ -203,7 +203,7 @@ test('a planner cannot close a gap by relabelling it', async () => {
   expect(run.stop_detail.join()).toContain('may not relabel it out_of_scope');
 });
 
-test('a failed check goes to the builder with the failure, and fails the run if it stays', async () => {
+test('a failed check goes to the builder with the failure, and fails the run if it stays (surety RUN-03)', async () => {
   const breaking = ({ stage, turn, build, write, data }: any) => {
     if (stage !== 'implement' || turn > data) return;
     build();
@@ -247,7 +247,7 @@ test('a file outside the plan goes back to the builder, or to the planner when t
   expect(asking.calls()[2].prompt).toContain('The rates live in lib.');
 });
 
-test('an agent that rewrites the rules on its branch is still judged by the real ones', async () => {
+test('an agent that rewrites the rules on its branch is still judged by the real ones (surety AUD-14)', async () => {
   const project = createScenario({
     agent: ({ stage, build, write, plan }) => {
       if (stage === 'plan') return { plan: plan({ allowed_areas: ['.'] }) };
@@ -266,7 +266,7 @@ test('an agent that rewrites the rules on its branch is still judged by the real
   expect(project.lastAudit().entries[1].verdict).toBe('open');
 });
 
-test('a read-only stage that changes the tree has failed, and its change is discarded', async () => {
+test('a read-only stage that changes the tree has failed, and its change is discarded (surety EXE-04)', async () => {
   const project = createScenario({
     agent: ({ stage, turn, write }) =>
       void (stage === 'review' && turn === 1 && write({ 'src/pricing.js': 'broken', 'new.txt': 'x' })),
@@ -276,7 +276,7 @@ test('a read-only stage that changes the tree has failed, and its change is disc
   expect(await project.feature('resume')).toMatchObject({ outcome: 'ready', head_sha: run.head_sha });
 });
 
-test('under report_only a gap is reported and blocks nothing', async () => {
+test('under report_only a gap is reported and blocks nothing (surety AUD-09)', async () => {
   const project = createScenario({
     policy: { mode: 'report_only' },
     agent: ({ stage, build }) => (stage === 'implement' ? (build(['FR-001']) ?? {}) : undefined),

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { createScenario, SPEC, specOf, until } from '../support/scenario.ts';
 
-test("an agent's questions end the run for a person, and the answer reaches the stage that asked", async () => {
+test("an agent's questions end the run for a person, and the answer reaches the stage that asked (surety RUN-06)", async () => {
   const project = createScenario({
     agent: ({ stage, turn }) => (stage === 'implement' && turn === 1 ? { questions: ['Which currency?'] } : undefined),
   });
@@ -29,7 +29,7 @@ const proposing = ({ stage, plan, build, write }: any) => {
   if (stage === 'implement') return build(['FR-001']) ?? write({ 'README.md': 'Prices\n' }) ?? {};
 };
 
-test("the rest of the work goes on, and a person confirms the planner's kinds and deferrals in one step", async () => {
+test("the rest of the work goes on, and a person confirms the planner's kinds and deferrals in one step (surety RUN-04)", async () => {
   const project = createScenario({ agent: proposing, files: { [SPEC]: specOf(4) } });
   const { status, stdout } = await project.surety('run', SPEC);
   expect([status, stdout]).toEqual([
@@ -57,7 +57,7 @@ test('--approve-plan stops after planning, to show kinds and deferrals', async (
   expect((await project.feature('resume')).outcome).toBe('ready');
 });
 
-test('a plan with everything out of scope is not ready', async () => {
+test('a plan with everything out of scope is not ready (surety AUD-02)', async () => {
   const project = createScenario({
     agent: ({ stage, plan }) =>
       stage === 'plan'

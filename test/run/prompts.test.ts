@@ -39,7 +39,7 @@ test.each(readdirSync(join(PACKAGE_ROOT, 'prompts')))('%s is short', (name) => {
   expect(template(name).split(/\s+/).length).toBeLessThan(320);
 });
 
-test("the planner's prompt has the manifest's ids, its three sections, and only fields that a plan has", () => {
+test("the planner's prompt has the manifest's ids, its three sections, and only fields that a plan has (surety PLN-10)", () => {
   const prompt = promptOf('plan');
   for (const { obligation_id } of calls[0].manifest.obligations) expect(prompt).toContain(obligation_id);
   expect(prompt).toMatch(
@@ -51,7 +51,7 @@ test("the planner's prompt has the manifest's ids, its three sections, and only 
   expect(known).toEqual(expect.arrayContaining(template('plan.md').match(/(?<=`)[a-z_]+(?=`)/g) ?? ['none']));
 });
 
-test('a revision is asked for with the classified gaps, the next version, and the trace whole', () => {
+test('a revision is asked for with the classified gaps, the next version, and the trace whole (surety PLN-09)', () => {
   expect(promptOf('plan', 1)).toMatch(/`plan_version` is 2\..*verification_gap: /s);
   expect(calls.at(-1).plan.plan_trace[0]).toEqual({
     obligation_id: calls[0].manifest.obligations[0].obligation_id,

@@ -14,7 +14,7 @@ const reviewing = ({ stage, turn, fs, data }: any) => {
   if (stage === 'resolve' && data.fixes) fs.appendFileSync('src/pricing.js', `// fix ${turn}\n`);
 };
 
-test('a finding gets a REV id, is resolved, and the fix is verified and reviewed again', async () => {
+test('a finding gets a REV id, is resolved, and the fix is verified and reviewed again (surety EXE-15)', async () => {
   const project = createScenario({ agent: reviewing, data: { objects: 1, fixes: true } });
   const run = await project.feature('run', SPEC);
   expect(run).toMatchObject({ status: 0, outcome: 'ready' });
@@ -26,7 +26,7 @@ test('a finding gets a REV id, is resolved, and the fix is verified and reviewed
   expect(project.lastAudit().head_sha).toBe(run.head_sha);
 });
 
-test('an open finding with no fix keeps its block and is not reviewed again, until a person waives it', async () => {
+test('an open finding with no fix keeps its block and is not reviewed again, until a person waives it (surety EXE-15)', async () => {
   const project = createScenario({ agent: reviewing, data: { objects: 1, fixes: false } });
   expect(await project.feature('run', SPEC)).toMatchObject({
     status: 1,
@@ -89,7 +89,7 @@ const securing = ({ stage, context, data, plan, build, write }: any) => {
 };
 
 test.each([{ path: 'src/auth/token.txt' }, { asks: true }])(
-  'security is required by %o, and cannot be withdrawn',
+  'security is required by %o, and cannot be withdrawn (surety EXE-18)',
   async (signal) => {
     const audited = createScenario({ agent: securing, data: { ...signal, audits: true } });
     expect((await audited.feature('run', SPEC)).outcome).toBe('ready');
@@ -103,7 +103,7 @@ test.each([{ path: 'src/auth/token.txt' }, { asks: true }])(
   },
 );
 
-test('a disabled stage is refused when a conditional obligation applies to it', async () => {
+test('a disabled stage is refused when a conditional obligation applies to it (surety EXE-17)', async () => {
   const project = createScenario({ agent: securing, data: { path: 'src/auth/token.txt', audits: true } });
   expect(await project.feature('run', SPEC, '--stage', 'security=disabled')).toMatchObject({
     outcome: 'needs_human',

@@ -29,7 +29,7 @@ describe('requirements with ids', () => {
     expect(summaryOf(`# Shop\n\n## Requirements *(mandatory)*\n\n${body}\n`)).toEqual([expected]);
   });
 
-  test('gives none for references, struck items, code, comments, entities, non-goals and the review checklist', () => {
+  test('gives none for references, struck items, code, comments, entities, non-goals and the review checklist (surety MAN-04)', () => {
     const spec = lines(
       '## User Scenarios & Testing',
       '**Acceptance Scenarios**:',
@@ -310,7 +310,7 @@ describe('criteria', () => {
 describe('design documents', () => {
   const kinds = (spec: string) => obligationsOf(spec).map(({ category, title }) => `${category} ${title}`);
 
-  test('turns components, endpoints, steps and success criteria into generic categories', () => {
+  test('turns components, endpoints, steps and success criteria into generic categories (surety MAN-03)', () => {
     const spec = lines(
       '# Radar',
       '### Component: `Radar.tsx`',

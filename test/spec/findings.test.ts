@@ -6,7 +6,7 @@ import { codesOf, errorOf, lines, manifestOf, summaryOf } from './support.ts';
 const requirements = (...items: string[]) => lines('## Requirements', ...items);
 
 describe('what was left out', () => {
-  test('names requirement-like text outside any obligation', () => {
+  test('names requirement-like text outside any obligation (surety MAN-14)', () => {
     const spec = lines('## Design', 'Totals MUST be cached.', '', 'Run `make must`.', requirements('- Lines add'));
     expect(manifestOf(spec).findings).toMatchObject([{ code: 'SPEC_TEXT_NOT_CAPTURED', severity: 'note', line: 2 }]);
   });
@@ -57,7 +57,7 @@ describe('what was left out', () => {
 });
 
 describe('a spec without structure', () => {
-  test('offers its requirement-like sentences at low confidence, and says that it cannot enforce them', () => {
+  test('offers its requirement-like sentences at low confidence, and says that it cannot enforce them (surety MAN-13)', () => {
     const text =
       '# Carts\n\nWe sell tea. A cart should show its total, e.g. 5.00. It must round down. Should it sing?\n';
     const { bootstrapManifest, generation_mode, findings } = proposeManifest({
@@ -119,7 +119,7 @@ describe('regeneration', () => {
     expect(proposal.bootstrapManifest).toEqual(manifestOf(text));
   });
 
-  test('lists what was added and removed, in a new version', () => {
+  test('lists what was added and removed, in a new version (surety MAN-07)', () => {
     expect(again(text.replace('round', 'show'))).toMatchObject({
       updated: true,
       bootstrapManifest: { manifest_version: 2 },

@@ -48,7 +48,7 @@ const REFORMATS: ((spec: string) => string)[] = [
 ];
 
 describe.each(Object.entries(WRITERS))('ids in a %s spec', (_, write) => {
-  test('survive reformatting', () => {
+  test('survive reformatting (surety MAN-05)', () => {
     const property = fc.property(sentences, fc.constantFrom(...REFORMATS), (texts, reformat) => {
       expect(idsOf(reformat(write(texts)))).toEqual(idsOf(write(texts)));
       expect(new Set(idsOf(write(texts))).size).toBe(texts.length);
@@ -56,7 +56,7 @@ describe.each(Object.entries(WRITERS))('ids in a %s spec', (_, write) => {
     fc.assert(property, options);
   });
 
-  test('survive inserting, reordering and renumbering', () => {
+  test('survive inserting, reordering and renumbering (surety MAN-05)', () => {
     const property = fc.property(sentences, fc.integer({ min: 2, max: 90 }), (texts, first) => {
       const [, ...kept] = idsOf(write(['The shop SHALL open.', ...texts.toReversed()], first));
       expect(kept.toReversed()).toEqual(idsOf(write(texts)));
@@ -64,7 +64,7 @@ describe.each(Object.entries(WRITERS))('ids in a %s spec', (_, write) => {
     fc.assert(property, options);
   });
 
-  test('change for a reworded requirement alone, which is not taken for a cut', () => {
+  test('change for a reworded requirement alone, which is not taken for a cut (surety MAN-06)', () => {
     const property = fc.property(sentences, ([first, ...rest]) => {
       const before = obligationsOf(write([first, ...rest]));
       const after = obligationsOf(write([first.replace('keep', 'never keep'), ...rest]));
@@ -99,7 +99,7 @@ test('the same criterion under two Kiro requirements is two obligations, whichev
   expect(idsOf(story(1, 'sell') + story(2, 'buy'))).toEqual(ids.toReversed());
 });
 
-test('an id is the same on every machine and in every release', () => {
+test('an id is the same on every machine and in every release (surety MAN-05)', () => {
   expect(idsOf('## Requirements\n- Lines add')).toEqual(['OBL-2552594835']);
 });
 

@@ -19,11 +19,11 @@ describe('an inferred manifest', () => {
   const spec = lines('## Requirements', '- Lines add', '- Carts expire after TBD days', '## Step 1: Add a table');
   const manifest = manifestOf(spec);
 
-  test('stays a proposal by default', () => {
+  test('stays a proposal by default (surety MAN-08)', () => {
     expect(promote(manifest)).toMatchObject({ promoted: false, verifiedManifest: null, promotion_basis: null });
   });
 
-  test('is promoted by policy where it is confident and undoubted, and the rest is named', () => {
+  test('is promoted by policy where it is confident and undoubted, and the rest is named (surety MAN-09)', () => {
     const promotion = promote(manifest, true);
     expect(promotion.promotion_basis).toBe('policy_approved_auto_promotion');
     expect(enforced(promotion)).toEqual(['Lines add']);
@@ -31,14 +31,14 @@ describe('an inferred manifest', () => {
     expect(Manifest.parse(promotion.verifiedManifest)).toEqual(promotion.verifiedManifest);
   });
 
-  test("follows the policy's confidence and rules", () => {
+  test("follows the policy's confidence and rules (surety MAN-09)", () => {
     expect(enforced(promote(manifest, { min_confidence: 'medium' }))).toEqual(['Lines add', 'Add a table']);
     expect(enforced(promote(manifest, { min_confidence: 'low', rules: ['implementation_step'] }))).toEqual([
       'Add a table',
     ]);
   });
 
-  test('is promoted by a person, whole or in part', () => {
+  test('is promoted by a person, whole or in part (surety MAN-10)', () => {
     expect(enforced(promote(manifest, false, 'all'))).toHaveLength(3);
     const promotion = promote(manifest, false, [manifest.obligations[2].obligation_id]);
     expect([promotion.promotion_basis, enforced(promotion)]).toEqual(['explicit_acceptance', ['Add a table']]);
@@ -62,7 +62,7 @@ describe('an inventory', () => {
     '```json\n[{"obligation_id": "OBL-001", "title": "Lines add", "category": "endpoint", "source_ref": "§2"}]\n```',
     '```yaml\nobligations:\n  - {obligation_id: OBL-001, title: Lines add, category: endpoint, source_ref: §2}\n```',
     '```yaml\n- id: OBL-001\n  title: Lines add\n  category: endpoint\n  source_ref: §2\n```',
-  ])('promotes by itself, replaces extraction and names what it omits: %j', (body) => {
+  ])('promotes by itself, replaces extraction and names what it omits: %j (surety MAN-11)', (body) => {
     expect(promote(manifestOf(inventory(body)))).toMatchObject({
       promotion_basis: 'structured_spec',
       verifiedManifest: {
@@ -122,7 +122,7 @@ describe('a sidecar', () => {
     });
   });
 
-  test('that says bootstrap waits for a person, whatever it claims of its obligations', () => {
+  test('that says bootstrap waits for a person, whatever it claims of its obligations (surety MAN-12)', () => {
     const claims = { generation_rule: 'sidecar_manifest', generation_confidence: 'high' };
     const manifest = read({ artifact_type: 'bootstrap', obligations: [{ ...obligations[0], ...claims }] });
     expect(promote(manifest, { min_confidence: 'low' }).promoted).toBe(false);
