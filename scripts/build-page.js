@@ -6,6 +6,8 @@ export async function buildPage() {
     entryPoints: [
       { in: 'src/report/html/main.tsx', out: 'report' },
       { in: 'src/report/html/style.css', out: 'report' },
+      { in: 'src/web/page/main.tsx', out: 'dashboard' },
+      { in: 'src/web/page/style.css', out: 'dashboard' },
     ],
     outdir: 'dist/page',
     bundle: true,

@@ -7,7 +7,7 @@ import { CoverageBar, Rounds } from './coverage.tsx';
 import { Checks, Findings } from './findings.tsx';
 import { Matrix } from './matrix.tsx';
 import { ObligationPage } from './obligation.tsx';
-import { Section, Sentence } from './parts.tsx';
+import { NextStep, Section, Sentence, Title } from './parts.tsx';
 import { costOf, isUnsettled, OutcomeStatus } from './status.tsx';
 import { Timeline } from './timeline.tsx';
 import type { FeatureView, ObligationView, RunView } from './view.ts';
@@ -49,7 +49,7 @@ export function FeaturePage({ view, obligation, diffOf, live }: Props) {
       )}
       <article hidden={Boolean(chosen)}>
         <header class="heading">
-          <h1 tabIndex={-1}>{row.feature_id}</h1>
+          <Title>{row.feature_id}</Title>
           <OutcomeStatus row={row} />
           <div class="actions">{live?.actions}</div>
         </header>
@@ -117,12 +117,7 @@ function Standing({ view: { row, run, next }, reply }: { view: FeatureView; repl
           <Sentence text={line} />
         </p>
       ))}
-      {reply ||
-        next.map((action) => (
-          <p key={action} class="muted">
-            Next: {action.startsWith('surety ') ? <code>{action}</code> : <Sentence text={action} />}
-          </p>
-        ))}
+      {reply || next.map((action) => <NextStep key={action} action={action} />)}
     </div>
   );
 }

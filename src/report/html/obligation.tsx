@@ -1,8 +1,7 @@
 import type { ComponentChildren } from 'preact';
-import { useLayoutEffect, useRef } from 'preact/hooks';
 import { inWords, placeOf } from '../text/layout.ts';
 import { MARKS, STEPS } from './matrix.tsx';
-import { Section, Sentence, useShortcut } from './parts.tsx';
+import { Section, Sentence, Title, useShortcut } from './parts.tsx';
 import { hrefOf } from './route.ts';
 import { Status, VERDICTS } from './status.tsx';
 import { Tests } from './tests.tsx';
@@ -16,18 +15,13 @@ interface Props {
 }
 
 export function ObligationPage({ view, obligation, diff, actions }: Props) {
-  const { obligation_id, label, verdict, marks, reason, next_step, waiver, proposal, kind } = obligation;
+  const { label, verdict, marks, reason, next_step, waiver, proposal, kind } = obligation;
   const feature = view.row.feature_id;
   const index = view.obligations.indexOf(obligation);
   const [previous, next] = [index - 1, index + 1]
     .map((at) => view.obligations[at])
     .map((other) => other && hrefOf({ feature, obligation: other.obligation_id }));
 
-  const heading = useRef<HTMLHeadingElement>(null);
-  useLayoutEffect(() => {
-    heading.current?.focus();
-    scrollTo(0, 0);
-  }, [obligation_id]);
   useShortcut('Escape', () => location.assign(hrefOf({ feature })));
   useShortcut('k', () => previous && location.assign(previous));
   useShortcut('j', () => next && location.assign(next));
@@ -43,9 +37,7 @@ export function ObligationPage({ view, obligation, diff, actions }: Props) {
         {next && <a href={next}>Next</a>}
       </nav>
       <header class="heading">
-        <h1 ref={heading} tabIndex={-1}>
-          {label}
-        </h1>
+        <Title>{label}</Title>
         <span class={`pill ${VERDICTS[verdict]}`}>{verdict}</span>
         {kind && kind !== 'change' && <span class="tag">{kind}</span>}
         <div class="actions">{actions}</div>

@@ -1,5 +1,5 @@
 import type { ComponentChildren } from 'preact';
-import { useEffect, useId, useRef, useState } from 'preact/hooks';
+import { useEffect, useId, useLayoutEffect, useRef, useState } from 'preact/hooks';
 
 interface SectionProps {
   title: string;
@@ -25,6 +25,24 @@ export function Section({ title, tools, children }: SectionProps) {
 export const Sentence = ({ text }: { text: string }) => (
   <>{text.split(/`([^`]+)`/).map((part, index) => (index % 2 === 1 ? <code key={index}>{part}</code> : part))}</>
 );
+
+export const NextStep = ({ action }: { action: string }) => (
+  <p class="muted">Next: {/^(surety|git) /.test(action) ? <code>{action}</code> : <Sentence text={action} />}</p>
+);
+
+/** Takes the focus when it appears, so that a keyboard or a screen reader starts at the top of the new view. */
+export function Title({ children }: { children: string }) {
+  const heading = useRef<HTMLHeadingElement>(null);
+  useLayoutEffect(() => {
+    heading.current?.focus();
+    scrollTo(0, 0);
+  }, [children]);
+  return (
+    <h1 ref={heading} tabIndex={-1}>
+      {children}
+    </h1>
+  );
+}
 
 /** Calls back on a key that is pressed outside any field or dialog. */
 export function useShortcut(key: string, act: () => void): void {

@@ -46,10 +46,15 @@ const CONCLUSIONS: Record<Conclusion, Tone> = {
   failed: 'bad',
 };
 
-export function OutcomeStatus({ row }: { row: FeatureRow }) {
+export function standingOf(row: FeatureRow): [Tone, string] {
   const { outcome, conclusion, stale } = row;
-  if (outcome === 'audited') return <Status tone={CONCLUSIONS[conclusion]}>{inWords(conclusion)}</Status>;
-  return <Status tone={stale ? 'warn' : OUTCOMES[outcome]}>{outcomeWords({ ...row, outcome })}</Status>;
+  if (outcome === 'audited') return [CONCLUSIONS[conclusion], inWords(conclusion)];
+  return [stale ? 'warn' : OUTCOMES[outcome], outcomeWords({ ...row, outcome })];
+}
+
+export function OutcomeStatus({ row }: { row: FeatureRow }) {
+  const [tone, words] = standingOf(row);
+  return <Status tone={tone}>{words}</Status>;
 }
 
 export const VERDICTS: Record<ObligationView['verdict'], Tone> = {

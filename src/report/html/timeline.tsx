@@ -27,9 +27,7 @@ export const Timeline = ({ run: { stages, summary } }: { run: RunView }) => (
               <p class="line">
                 <b>{inWords(stage.stage)}</b>
                 <span>{words}</span>
-                <span class="muted" title={`Started ${new Date(stage.started_at).toLocaleString()}`}>
-                  {spent.filter(Boolean).join(' · ')}
-                </span>
+                <span class="muted">{spent.filter(Boolean).join(' · ')}</span>
               </p>
               {stage.reason && <p class="why">{stage.reason}</p>}
             </div>

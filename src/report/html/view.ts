@@ -41,7 +41,6 @@ export interface StageView {
   reason: string | null;
   /** Null when it has not ended. */
   status: string | null;
-  started_at: number;
   duration_ms: number | null;
   cost_usd: number;
   tokens: number;

@@ -21,13 +21,18 @@ export interface Logs {
 export async function logs(options: LogsOptions): Promise<Answer<Logs>> {
   const { repo, cwd } = await enter(options);
   const feature_id = featureIdFrom(repo, cwd, options.feature);
-  const folder = featureFile(repo.root, feature_id, 'logs');
-  const files = (existsSync(folder) ? readdirSync(folder) : [])
-    .map((name) => ({ path: join(folder, name), stats: statSync(join(folder, name)) }))
-    .filter(({ stats }) => stats.isFile() && stats.size > 0)
-    .sort((one, other) => one.stats.mtimeMs - other.stats.mtimeMs);
+  const files = logFiles(repo.root, feature_id);
   return answer({
     feature_id,
     logs: files.slice(options.all ? 0 : -1).map(({ path }) => ({ path, text: readText(path) ?? '' })),
   });
+}
+
+/** Those that hold something, oldest first. */
+export function logFiles(root: string, featureId: string) {
+  const folder = featureFile(root, featureId, 'logs');
+  return (existsSync(folder) ? readdirSync(folder) : [])
+    .map((name) => ({ path: join(folder, name), stats: statSync(join(folder, name)) }))
+    .filter(({ stats }) => stats.isFile() && stats.size > 0)
+    .sort((one, other) => one.stats.mtimeMs - other.stats.mtimeMs);
 }

@@ -9,16 +9,15 @@ import { shellWord } from '../../core/words.ts';
 import type { FeatureView, StageView } from '../../report/html/view.ts';
 import { nextCommand } from '../../report/verdicts.ts';
 import { artifactsOf } from '../../store/feature-folder.ts';
-import { readHistory } from '../../store/history.ts';
-import { type JournalEntry, readJournal } from '../../store/journal.ts';
-import { localMailbox, type WithMailbox } from '../cycle/mailbox.ts';
+import { localMailbox, requireRun, type WithMailbox } from '../cycle/mailbox.ts';
 import { lastAudit, lastManifest } from '../feature-files.ts';
+import { describeFeature } from '../feature-report.ts';
 import type { Inputs } from '../inputs.ts';
 import { featureIdFrom } from '../known-features.ts';
 import { enter, type Place } from '../operations/place.ts';
-import { status } from '../operations/status.ts';
 import { auditedObligations, pendingObligations } from './obligations.ts';
 import { auditRow, runRow } from './rows.ts';
+import { stagesOf } from './stages.ts';
 
 export interface ViewOptions extends Place, WithMailbox {
   feature: string;
@@ -28,12 +27,12 @@ export interface ViewOptions extends Place, WithMailbox {
 export async function featureView(options: ViewOptions): Promise<FeatureView> {
   const { repo, cwd } = await enter(options);
   const id = featureIdFrom(repo, cwd, options.feature);
-  const found = await (options.mailbox ?? localMailbox)(repo).look(id);
-  if (found) {
-    const reports: FeatureReport[] = [];
-    await status({ ...options, onReport: (report) => reports.push(report) });
-    const journal = await readHistory(repo.root, (database) => readJournal(database, id));
-    return runView(repo.root, reports[0] as FeatureReport, found.state, journal ?? []);
+  const mailbox = (options.mailbox ?? localMailbox)(repo);
+  const [listed] = await mailbox.list(id);
+  if (listed) {
+    const { state } = await requireRun(mailbox, id);
+    const report = describeFeature(repo.root, listed.summary, state, listed.tip);
+    return runView(repo.root, report, state, await stagesOf(repo.root, state));
   }
   const audit = lastAudit(repo.root, id);
   if (audit) return auditView(audit, lastManifest(repo.root, id));
@@ -57,7 +56,7 @@ function auditFacts({ base_sha, head_sha, evidence, findings, checks }: Audit): 
   return { base_sha, head_sha, evidence, findings, checks };
 }
 
-function runView(root: string, report: FeatureReport, state: FeatureState, journal: JournalEntry[]): FeatureView {
+function runView(root: string, report: FeatureReport, state: FeatureState, stages: StageView[]): FeatureView {
   const { summary, audit, review_findings } = report;
   const artifacts = artifactsOf(root, state.feature_id);
   const { manifest } = artifacts.get<Inputs>(state.terms.inputs);
@@ -70,7 +69,7 @@ function runView(root: string, report: FeatureReport, state: FeatureState, journ
     audit: audit && auditFacts(audit),
     run: {
       summary,
-      stages: stagesOf(journal.filter(({ cycle_id }) => cycle_id === state.cycle_id)),
+      stages,
       rounds: state.rounds,
       review_findings,
       questions: state.questions ? artifacts.get<StopDetail>(state.questions).lines : [],
@@ -78,19 +77,4 @@ function runView(root: string, report: FeatureReport, state: FeatureState, journ
     },
     next: signOff ? [signOff] : summary.next_actions,
   };
-}
-
-/** An attempt that was made again after a crash shows once, as it last went. */
-function stagesOf(journal: JournalEntry[]): StageView[] {
-  const stages = new Map<string, StageView>();
-  for (const { kind, attempt_id, role, reason, status, duration_ms, cost_usd, tokens, occurred_at } of journal) {
-    if (!attempt_id || !role || kind === 'stage_result') continue;
-    stages.set(attempt_id, {
-      ...{ attempt_id, stage: role, reason, status, duration_ms },
-      started_at: occurred_at - (duration_ms ?? 0),
-      cost_usd: cost_usd ?? 0,
-      tokens: tokens ?? 0,
-    });
-  }
-  return [...stages.values()];
 }

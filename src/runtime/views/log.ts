@@ -1,0 +1,28 @@
+import { createReadStream } from 'node:fs';
+import { basename } from 'node:path';
+import { text } from 'node:stream/consumers';
+import { featureIdFrom } from '../known-features.ts';
+import { logFiles } from '../operations/logs.ts';
+import { enter, type Place } from '../operations/place.ts';
+
+export interface LogView {
+  /** The feature's logs, newest first. */
+  names: string[];
+  /** The end of the one that was named, or else of the newest. */
+  text: string;
+  /** There is more before the text. */
+  cut: boolean;
+}
+
+const TAIL_BYTES = 64 * 1024;
+
+export async function logView(options: Place & { feature: string; name?: string }): Promise<LogView> {
+  const { repo, cwd } = await enter(options);
+  const files = logFiles(repo.root, featureIdFrom(repo, cwd, options.feature)).reverse();
+  const names = files.map(({ path }) => basename(path));
+  const file = files[names.indexOf(options.name ?? '')] ?? files[0];
+  if (!file) return { names, text: '', cut: false };
+  const start = Math.max(0, file.stats.size - TAIL_BYTES);
+  const tail = await text(createReadStream(file.path, { start, end: file.stats.size - 1 }));
+  return { names, text: start > 0 ? tail.slice(tail.indexOf('\n') + 1) : tail, cut: start > 0 };
+}

@@ -1,0 +1,42 @@
+import { DiffList } from '../../report/html/diff.tsx';
+import { FeaturePage } from '../../report/html/feature.tsx';
+import type { Diffs, FeatureView } from '../../report/html/view.ts';
+import { Actions, Reply, Waiver } from './actions.tsx';
+import { featurePath, useLive } from './client.ts';
+import { Log } from './log.tsx';
+import { Problem } from './problem.tsx';
+import { Receipt, useActor } from './use-actor.tsx';
+
+export function LiveFeature({ feature, obligation }: { feature: string; obligation?: string }) {
+  const { data: view, error } = useLive<FeatureView>(featurePath(feature));
+  const actor = useActor(feature);
+  if (!view) return <Problem error={error} />;
+  const isAsked = view.row.outcome === 'needs_human' && view.run?.questions.length;
+  return (
+    <>
+      <Problem error={error} />
+      <FeaturePage
+        view={view}
+        obligation={obligation}
+        diffOf={({ obligation_id }) => (
+          <Diff
+            key={view.audit?.head_sha}
+            path={`${featurePath(feature)}/diffs/${encodeURIComponent(obligation_id)}`}
+          />
+        )}
+        live={{
+          actions: <Actions view={view} actor={actor} />,
+          reply: isAsked ? <Reply actor={actor} /> : null,
+          log: <Log feature={feature} />,
+          waiver: (target, name = target) => <Waiver key={target} target={target} name={name} actor={actor} />,
+        }}
+      />
+      <Receipt actor={actor} />
+    </>
+  );
+}
+
+function Diff({ path }: { path: string }) {
+  const { data, error } = useLive<Diffs>(path, { once: true });
+  return data ? <DiffList diffs={data} /> : <Problem error={error} />;
+}
