@@ -23,7 +23,8 @@ export function readYaml<Schema extends z.ZodType>(
   { scalarsAreText = false } = {},
 ): z.output<Schema> {
   const lineCounter = new LineCounter();
-  const document = parseDocument(source.text, {
+  const text = source.text.replace(/\r\n?/g, '\n');
+  const document = parseDocument(text, {
     lineCounter,
     prettyErrors: false,
     merge: true,
@@ -31,7 +32,10 @@ export function readYaml<Schema extends z.ZodType>(
   });
   const lineAt = (offset: number) => lineCounter.linePos(offset).line;
   const [syntax] = document.errors;
-  if (syntax) throw invalid(source, [{ message: syntax.message, line: lineAt(syntax.pos[0]) }]);
+  if (syntax) {
+    const line = lineAt(syntax.pos[0]);
+    throw invalid(source, [{ message: `${syntax.message}, in ${shown(text.split('\n')[line - 1])}`, line }]);
+  }
 
   const lineOf = (keys: PropertyKey[]): number | undefined => {
     if (keys.length === 0) return undefined;
@@ -67,12 +71,13 @@ export function validate<Schema extends z.ZodType>(
   source: Omit<DocumentSource, 'text'>,
   lineOf: (keys: PropertyKey[]) => number | undefined = () => undefined,
 ): z.output<Schema> {
-  const result = schema.safeParse(value);
+  const result = schema.safeParse(value, { reportInput: true });
   if (result.success) return result.data;
   const faults = result.error.issues.flatMap(narrow).flatMap((issue) => {
     if (issue.code !== 'unrecognized_keys') {
       const place = issue.path.length > 0 ? `${toDotPath(issue.path)}: ` : '';
-      return [{ message: place + issue.message, line: lineOf(issue.path) }];
+      const found = typeof issue.input === 'string' ? `, found ${shown(issue.input)}` : '';
+      return [{ message: place + issue.message + found, line: lineOf(issue.path) }];
     }
     const known = keysAt(schema, issue.path);
     return issue.keys.map((key) => ({
@@ -81,6 +86,12 @@ export function validate<Schema extends z.ZodType>(
     }));
   });
   throw invalid(source, faults);
+}
+
+/** Quoted, with the characters that look like a space or like nothing spelt out. */
+function shown(text = ''): string {
+  const spelt = (character: string) => `<U+${character.codePointAt(0)?.toString(16).toUpperCase().padStart(4, '0')}>`;
+  return `"${text.slice(0, 80).replace(/(?! )[\p{Z}\p{C}]/gu, spelt)}"`;
 }
 
 /** A union's complaint is "invalid input". The branch of the value's own type says what is wrong. */
