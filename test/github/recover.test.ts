@@ -23,6 +23,7 @@ async function withOpenFinding(config = {}) {
     agent: ({ stage, data }) => (stage === 'review' ? { status: 'CHANGES_REQUESTED', findings: [data] } : undefined),
   });
   expect((await project.feature('run', SPEC)).outcome).toBe('needs_human');
+  expect(project.hub.comments[0].body).toMatch(/pricing is not verified.*1 finding blocks/s);
   project.script();
   return project;
 }

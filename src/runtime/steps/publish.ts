@@ -2,6 +2,7 @@ import type { Audit } from '../../core/coverage/audit.ts';
 import { publicationKey } from '../../core/cycle/decide.ts';
 import type { Event } from '../../core/cycle/events.ts';
 import type { FeatureState } from '../../core/cycle/state.ts';
+import { summarise } from '../../core/cycle/summary.ts';
 import { isAncestor } from '../../git/objects.ts';
 import { connect, type GitHub } from '../../github/client.ts';
 import { type Comment, findPull, keepComment, openPull } from '../../github/pulls.ts';
@@ -34,7 +35,7 @@ export async function publish(state: FeatureState, context: StepContext): Promis
     else if (!halt) return followOrigin(state, context, github, { tip, base: found.base.ref });
   }
 
-  const audit = state.audit && artifacts.get<Audit>(state.audit.artifact);
+  const audit = auditToShow(state, context);
   const pull =
     found ??
     (await openPull(github, { head: branch, base: state.base_ref, ...describe(state, context, github, audit) }));
@@ -65,6 +66,14 @@ async function push({ branch, head_sha, publication }: FeatureState, { repo }: S
   if (tip && (tip === head_sha || pushedBefore || !(await isAncestor(repo, tip, head_sha)))) return tip;
   if (await pushCommit(repo, github, head_sha, branch)) return head_sha;
   return (await fetchBranch(repo, github, branch)) ?? Promise.reject(branchTaken(branch));
+}
+
+/** The last audit under the feature's own conclusion, which an open finding or a later commit lowers. */
+function auditToShow(state: FeatureState, { artifacts }: StepContext): Audit | null {
+  if (!state.audit) return null;
+  const audit = artifacts.get<Audit>(state.audit.artifact);
+  const { conclusion } = summarise(state);
+  return conclusion === audit.conclusion ? audit : { ...audit, conclusion, blocked: true };
 }
 
 function describe(state: FeatureState, context: StepContext, github: GitHub, audit: Audit | null) {
