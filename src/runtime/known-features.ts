@@ -5,16 +5,21 @@ import { featureIdOf } from '../core/spec/locate.ts';
 import { listSome } from '../core/words.ts';
 import type { Repository } from '../git/repository.ts';
 import { suretyFolder } from '../store/feature-folder.ts';
+import { parseIssueName, pathOfIssue } from './code-host/issue-name.ts';
 
 export function knownFeatures(root: string): string[] {
   const folder = join(suretyFolder(root), 'features');
   return existsSync(folder) ? readdirSync(folder).sort() : [];
 }
 
-/** The id of a feature that Surety has seen, from that id, its branch or its spec. */
+/** The id of a feature that Surety has seen, from that id, its branch, its spec or its issue. */
 export function featureIdFrom(repo: Repository, cwd: string, name: string): string {
   const known = knownFeatures(repo.root);
-  const fromPath = featureIdOf(relative(repo.root, resolve(cwd, name)), basename(repo.root));
+  const issue = parseIssueName(name);
+  const fromPath = featureIdOf(
+    issue ? pathOfIssue(issue) : relative(repo.root, resolve(cwd, name)),
+    basename(repo.root),
+  );
   const id = [name, fromPath].find((candidate) => known.includes(candidate));
   if (id) return id;
   const others = known.length > 0 ? ` It knows ${listSome(known)}.` : '';

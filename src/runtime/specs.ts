@@ -39,8 +39,11 @@ export function findSpecs(repo: Repository, cwd: string, target: string): Spec[]
   return locations.map((location) => readSpec(repo, location));
 }
 
+/** A feature's id wins over a folder of that name, since its code often lives in one. */
 const knownPath = (repo: Repository, cwd: string, target: string): string | undefined =>
-  existsSync(resolve(cwd, target)) ? undefined : readOrigin(repo.root, target)?.spec_path;
+  existsSync(resolve(cwd, target)) && statSync(resolve(cwd, target)).isFile()
+    ? undefined
+    : readOrigin(repo.root, target)?.spec_path;
 
 /** As `findSpecs`, for a run: an issue, however it is named, is read from GitHub as it stands today. */
 export async function specsToRun(repo: Repository, cwd: string, target: string, patience: Patience): Promise<Spec[]> {

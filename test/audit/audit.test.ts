@@ -238,6 +238,12 @@ test('the manifest is rewritten only when the spec changes, and lists what was a
   expect(second.obligations[0].obligation_id).toBe(first.obligations[1].obligation_id);
 });
 
+test('a feature is found by its id, even beside a folder of that name', async () => {
+  const project = createBranch({ files: { 'pricing/__init__.py': '' } });
+  await project.json('manifest', SPEC);
+  expect((await project.json('manifest', 'pricing')).data.spec_path).toBe(SPEC);
+});
+
 test('escape codes in a spec never reach the terminal', async () => {
   const project = createBranch({ files: { [SPEC]: specOf(2).replace('return 2', 'return \x1b[2J\x07 2') } });
   for (const command of ['manifest', 'audit'])

@@ -22,7 +22,8 @@ export function decide(state: FeatureState): Step {
   if (state.phase !== 'active') return { kind: 'done' };
   if (state.in_flight) return state.in_flight;
   const attempt_id = `${state.cycle_id}-${state.attempts + 1}`;
-  const unpublished = state.terms.publishes && state.publication?.key !== publicationKey(state);
+  const hasChange = state.head_sha !== state.base_sha;
+  const unpublished = state.terms.publishes && hasChange && state.publication?.key !== publicationKey(state);
   if (state.halt) {
     const tellReviewers = unpublished && state.publication && !['stopped', 'error'].includes(state.halt.reason);
     return tellReviewers ? { kind: 'publish', attempt_id } : finish(state.halt);
