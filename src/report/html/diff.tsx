@@ -33,7 +33,7 @@ function File({ file: { path, patch }, open }: { file: FileDiff; open: boolean }
         <pre>
           {numbered(lines).map(([line, number], index) => (
             <span key={index} class={KINDS[line[0] ?? '']} data-line={number}>
-              {line}
+              {withVisibleControls(line)}
             </span>
           ))}
         </pre>
@@ -43,6 +43,10 @@ function File({ file: { path, patch }, open }: { file: FileDiff; open: boolean }
     </details>
   );
 }
+
+/** A character that reorders text could make code read as other than it runs. */
+const withVisibleControls = (line: string) =>
+  line.replace(/\p{Bidi_Control}/gu, (control) => `<U+${control.charCodeAt(0).toString(16).toUpperCase()}>`);
 
 /** Each line with its number in the new file, if it is there. */
 function numbered(lines: string[]): [string, number | undefined][] {

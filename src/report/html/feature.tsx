@@ -51,28 +51,30 @@ export function FeaturePage({ view, obligation, diffOf, live }: Props) {
         <header class="heading">
           <Title>{row.feature_id}</Title>
           <OutcomeStatus row={row} />
+          <Provenance view={view} />
           <div class="actions">{live?.actions}</div>
         </header>
-        <Provenance view={view} />
         {row.coverage && (
           <div class="summary">
             <p>
-              <b>{inWords(row.conclusion)}</b> <span class="muted">{countsLine(row.coverage)}</span>
+              {run && <b>{inWords(row.conclusion)} </b>}
+              {countsLine(row.coverage)}
             </p>
             <CoverageBar coverage={row.coverage} />
           </div>
         )}
         <Standing view={view} reply={live?.reply} />
-        <div class="columns">
+        <div class={run ? 'columns' : undefined}>
           <div>
             {run?.plan && <PlanSummary plan={run.plan} />}
-            <Findings view={view} waiver={live?.waiver} />
+            <Findings view={view} blocking waiver={live?.waiver} />
             <Matrix view={view} />
+            <Findings view={view} />
             {live?.log}
           </div>
           <aside>
-            {run && run.stages.length > 0 && <Timeline run={run} />}
             {run && run.rounds.length > 0 && <Rounds rounds={run.rounds} />}
+            {run && run.stages.length > 0 && <Timeline run={run} />}
             {audit && audit.checks.length > 0 && <Checks checks={audit.checks} />}
           </aside>
         </div>
@@ -106,14 +108,14 @@ function Standing({ view: { row, run, next }, reply }: { view: FeatureView; repl
   const [first, ...others] = lines.filter((line) => line !== null);
   if (!first) return null;
   return (
-    <div class={`notice ${row.outcome === 'failed' ? 'bad' : 'ask'}`}>
+    <div class={`notice standing ${row.outcome === 'failed' || row.conclusion === 'failed' ? 'bad' : 'ask'}`}>
       <p>
         <b>
           <Sentence text={first} />
         </b>
       </p>
       {others.map((line) => (
-        <p key={line}>
+        <p key={line} class="detail">
           <Sentence text={line} />
         </p>
       ))}

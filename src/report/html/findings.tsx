@@ -26,11 +26,18 @@ function findingsOf({ audit, run }: FeatureView) {
   return [...reviewed, ...audited].sort((one, other) => gravity(one.severity) - gravity(other.severity));
 }
 
-export function Findings({ view, waiver }: { view: FeatureView; waiver?: (id: string) => ComponentChildren }) {
-  const [shown, more] = useFirst(findingsOf(view));
+interface Props {
+  view: FeatureView;
+  /** Those that block, or else all the others. */
+  blocking?: boolean;
+  waiver?: (id: string) => ComponentChildren;
+}
+
+export function Findings({ view, blocking = false, waiver }: Props) {
+  const [shown, more] = useFirst(findingsOf(view).filter(({ severity }) => (severity === 'blocking') === blocking));
   if (shown.length === 0) return null;
   return (
-    <Section title="Findings">
+    <Section title={blocking ? 'Blocking findings' : 'Findings'}>
       <ul class="findings">
         {shown.map(({ id, severity, message, detail, source, place }, index) => (
           <li key={id ?? index}>
@@ -46,7 +53,7 @@ export function Findings({ view, waiver }: { view: FeatureView; waiver?: (id: st
               )}
               <p class="why">{[severity, source, id, place].filter(Boolean).join(' · ')}</p>
             </div>
-            {id && severity === 'blocking' && waiver?.(id)}
+            {id && waiver?.(id)}
           </li>
         ))}
       </ul>

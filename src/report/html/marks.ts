@@ -15,7 +15,7 @@ const BY_PROOF: Record<Proof, [tested: Mark, proven: Mark]> = {
 /** An obligation's row of the matrix. A cell says "yes" only for what the audit saw. */
 export function marksOf(entry: AuditEntry, hasPlan: boolean): ObligationView['marks'] {
   const { trace_status, verdict, proof } = entry;
-  const lacking = verdict === 'open' ? 'no' : 'not_needed';
+  const lacking = verdict === 'open' ? 'no' : verdict === 'unconfirmed' ? 'not_judged' : 'not_needed';
   const [tested, proven] = proof ? BY_PROOF[proof] : (['not_judged', 'not_judged'] as const);
   const wantsTests = entry.kind === 'change' || entry.kind === 'preserve';
   return {
@@ -26,9 +26,10 @@ export function marksOf(entry: AuditEntry, hasPlan: boolean): ObligationView['ma
   };
 }
 
-function builtMark({ proof, kind, trace_status, implementation_evidence }: AuditEntry, lacking: Mark): Mark {
+function builtMark({ proof, kind, proposal, trace_status, implementation_evidence }: AuditEntry, lacking: Mark): Mark {
   if (proof === 'held') return 'earlier';
   if (kind === 'preserve' || kind === 'manual') return 'not_needed';
+  if (proposal?.to === 'preserve' || proposal?.to === 'manual') return 'not_judged';
   // Without a trace, nothing says which files would have had to change.
   if (trace_status === 'missing' || trace_status === 'invalid') return 'not_judged';
   return implementation_evidence.planned_paths_touched ? 'yes' : lacking;

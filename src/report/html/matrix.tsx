@@ -70,14 +70,16 @@ function Row({ feature, obligation }: { feature: string; obligation: ObligationV
     <tr>
       <th scope="row">
         <a id={obligation_id} href={hrefOf({ feature, obligation: obligation_id })}>
-          <span class="label">{label}</span> <Sentence text={title} />
+          <span class="label">{label}</span>{' '}
+          <div>
+            <Sentence text={title} /> {advisory && <span class="tag">advisory</span>}
+            {reason && (
+              <p class="why">
+                <Sentence text={reason} />
+              </p>
+            )}
+          </div>
         </a>
-        {advisory && <span class="tag">advisory</span>}
-        {reason && (
-          <p class="why">
-            <Sentence text={reason} />
-          </p>
-        )}
       </th>
       {STEPS.map((step) => {
         const [tone, words] = MARKS[marks[step]];

@@ -4,15 +4,18 @@ import { Section } from './parts.tsx';
 import { costOf, Icon, type Tone } from './status.tsx';
 import type { RunView, StageView } from './view.ts';
 
-const WENT_WELL = /^(ready|planned|implemented|tested|approved|resolved|verified\w*|synced|published|pass\w*)$/i;
+/** The stage did what its name says, which needs no second word. */
+const ROUTINE = /^(ready|planned|implemented|tested|resolved|verified|synced|published)$/;
+const WENT_WELL = /^(approved|verified|pass)/;
 
-function ending({ status }: StageView, isUnderWay: boolean): [Tone, string] {
-  if (status === null) return isUnderWay ? ['busy', 'running'] : ['warn', 'interrupted'];
-  return [
-    WENT_WELL.test(status) ? 'good' : /failed|error/.test(status) ? 'bad' : 'warn',
-    inWords(status.toLowerCase()),
-  ];
+function ending(stage: StageView, isUnderWay: boolean): [Tone, string] {
+  const status = stage.status?.toLowerCase();
+  if (!status) return isUnderWay ? ['busy', 'running'] : ['warn', 'interrupted'];
+  if (ROUTINE.test(status)) return ['good', 'done'];
+  return [WENT_WELL.test(status) ? 'good' : /fail|error/.test(status) ? 'bad' : 'warn', inWords(status)];
 }
+
+const nameOf = (stage: string) => (stage === 'qa' || stage === 'ci' ? stage.toUpperCase() : inWords(stage));
 
 export const Timeline = ({ run: { stages, summary } }: { run: RunView }) => (
   <Section title="Timeline">
@@ -25,8 +28,8 @@ export const Timeline = ({ run: { stages, summary } }: { run: RunView }) => (
             <Icon tone={tone} />
             <div>
               <p class="line">
-                <b>{inWords(stage.stage)}</b>
-                <span>{words}</span>
+                <b>{nameOf(stage.stage)}</b>
+                <span class={words === 'done' ? 'unseen' : undefined}>{words}</span>
                 <span class="muted">{spent.filter(Boolean).join(' · ')}</span>
               </p>
               {stage.reason && <p class="why">{stage.reason}</p>}

@@ -29,7 +29,7 @@ export function Actions({ view: { row, run, obligations }, actor }: { view: Feat
       {run &&
         row.attention &&
         !run.questions.length &&
-        button('resume', approves ? 'Approve the plan' : 'Resume', 'primary')}
+        button('resume', approves ? 'Approve the plan' : 'Resume', proposed.length > 0 ? '' : 'primary')}
       {row.outcome === 'ready' && !row.stale && <Merge into={run?.summary.base_ref ?? 'the base'} actor={actor} />}
     </>
   );
@@ -39,6 +39,7 @@ const Confirm = ({ proposed, actor }: { proposed: ObligationView[]; actor: Actor
   <Ask
     verb="Confirm"
     title="Confirm what the plan proposes"
+    primary
     disabled={actor.pending !== null}
     onAgree={() => actor.act({ action: 'confirm' })}
   >

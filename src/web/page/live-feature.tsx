@@ -1,5 +1,7 @@
 import { DiffList } from '../../report/html/diff.tsx';
 import { FeaturePage } from '../../report/html/feature.tsx';
+import { useShortcut } from '../../report/html/parts.tsx';
+import { hrefOf } from '../../report/html/route.ts';
 import type { Diffs, FeatureView } from '../../report/html/view.ts';
 import { Actions, Reply, Waiver } from './actions.tsx';
 import { featurePath, useLive } from './client.ts';
@@ -10,6 +12,7 @@ import { Receipt, useActor } from './use-actor.tsx';
 export function LiveFeature({ feature, obligation }: { feature: string; obligation?: string }) {
   const { data: view, error } = useLive<FeatureView>(featurePath(feature));
   const actor = useActor(feature);
+  useShortcut('Escape', () => obligation || location.assign(hrefOf({})));
   if (!view) return <Problem error={error} />;
   const isAsked = view.row.outcome === 'needs_human' && view.run?.questions.length;
   return (

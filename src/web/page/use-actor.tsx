@@ -39,26 +39,29 @@ function wordsFor({ feature, pending, result: { data } }: Actor): string[] {
 }
 
 export function Receipt({ actor }: { actor: Actor }) {
-  const { error } = actor.result;
+  const { data, error } = actor.result;
   const lines = wordsFor(actor);
   return (
-    <div class="receipt">
+    <div class={error || lines.length > 0 ? 'receipt' : undefined}>
       <Problem error={error} />
       <div role="status">
-        {lines.length > 0 && (
-          <div class={`notice ${actor.pending ? 'busy' : 'good'}`}>
-            {lines.map((line) => (
-              <p key={line}>
-                <Sentence text={line} />
-              </p>
-            ))}
-          </div>
-        )}
+        {lines.map((line) => (
+          <p key={line}>
+            <Sentence text={line} />
+          </p>
+        ))}
       </div>
       {(error || lines.length > 0) && !actor.pending && (
-        <button type="button" onClick={actor.dismiss}>
-          Dismiss
-        </button>
+        <div class="actions">
+          {data && 'resumable' in data && data.resumable && (
+            <button type="button" class="primary" onClick={() => actor.act({ action: 'resume' })}>
+              Resume now
+            </button>
+          )}
+          <button type="button" onClick={actor.dismiss}>
+            Dismiss
+          </button>
+        </div>
       )}
     </div>
   );
