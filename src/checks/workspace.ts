@@ -38,7 +38,7 @@ export async function prepareWorkspace(
   const dir = realpathSync(worktree);
   const { file, record } = readRecord(dir);
   const stored = JSON.stringify(record);
-  const slot = slotAt(join(repo.stateDir, 'workspaces', sha256(dir).slice(0, 12)));
+  const slot = workspaceSlot(repo, dir);
   const listing = await listTree(dir, 'HEAD');
   const note = (paths: string[]) => {
     record.created = unique([...record.created, ...paths]);
@@ -90,6 +90,10 @@ export async function prepareWorkspace(
   if (JSON.stringify(record) !== stored) writeJson(file, record);
   return record.created.filter((path) => !listing.has(path));
 }
+
+/** Where `setup` keeps its own files for a worktree. */
+export const workspaceSlot = (repo: Repository, worktree: string) =>
+  slotAt(join(repo.stateDir, 'workspaces', sha256(realpathSync(worktree)).slice(0, 12)));
 
 /** The untracked paths that preparing has created in a worktree. */
 export const preparedPaths = (worktree: string): string[] => readRecord(worktree).record.created;

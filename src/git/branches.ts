@@ -1,5 +1,9 @@
 import { git, splitNul, WITHOUT_HOOKS } from './git.ts';
+import { resolveCommit } from './objects.ts';
 import type { Repository } from './repository.ts';
+
+export const tipOf = (repo: Repository, branch: string): Promise<string | null> =>
+  resolveCommit(repo, `refs/heads/${branch}`);
 
 /** The tips of the branches under a prefix, by name. */
 export async function branchTips(repo: Repository, prefix: string): Promise<Map<string, string>> {
@@ -14,6 +18,11 @@ export async function branchTips(repo: Repository, prefix: string): Promise<Map<
 /** Moves a branch only if it is still at `from`; with null, only if it does not exist. */
 export async function moveBranch(repo: Repository, branch: string, to: string, from: string | null): Promise<void> {
   await git(repo.root, [...WITHOUT_HOOKS, 'update-ref', '-m', 'surety', `refs/heads/${branch}`, to, from ?? '']);
+}
+
+/** Deletes a branch only if it is still at `from`. */
+export async function deleteBranch(repo: Repository, branch: string, from: string): Promise<void> {
+  await git(repo.root, [...WITHOUT_HOOKS, 'update-ref', '-d', `refs/heads/${branch}`, from]);
 }
 
 /** The folder of the worktree that has a branch checked out, if one does. */

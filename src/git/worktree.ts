@@ -1,5 +1,5 @@
-import { existsSync, rmSync } from 'node:fs';
-import { join, resolve } from 'node:path';
+import { existsSync, mkdirSync, readdirSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
+import { basename, dirname, join, resolve } from 'node:path';
 import { SuretyError } from '../core/errors.ts';
 import { withLock } from '../process/lock.ts';
 import { readText } from '../store/files.ts';
@@ -24,19 +24,38 @@ export function gitDirOf(dir: string): string | null {
 const oneAtATime = <T>(repo: Repository, work: () => Promise<T>) =>
   withLock(join(repo.stateDir, 'worktrees.lock'), work);
 
+/** The reason on git's own lock of a worktree, for as long as its files say nothing about anybody's work. */
+const UNFINISHED = 'Surety has not finished preparing this worktree';
+
+const isUnfinished = (gitDir: string) => readText(join(gitDir, 'locked'))?.trim() === UNFINISHED;
+
+export function isWhole(dir: string): boolean {
+  const gitDir = gitDirOf(dir);
+  return gitDir !== null && !isUnfinished(gitDir);
+}
+
+/** For work that rewrites a worktree with nothing uncommitted. If it does not end well, the worktree is made anew. */
+export async function whileRewriting<T>(dir: string, work: () => Promise<T>): Promise<T> {
+  const mark = join(gitDirOf(dir) as string, 'locked');
+  writeFileSync(mark, UNFINISHED);
+  const result = await work();
+  rmSync(mark, { force: true });
+  return result;
+}
+
 /** Makes `dir` a worktree with `branch` checked out, unless it is one already. */
 export async function attachWorktree(repo: Repository, dir: string, branch: string): Promise<void> {
   const gitDir = gitDirOf(dir);
-  // Git keeps a worktree locked until it has finished making it.
-  if (gitDir && !existsSync(join(gitDir, 'locked'))) {
+  if (gitDir && !isUnfinished(gitDir)) {
     if (readText(join(gitDir, 'HEAD'))?.trim() === `ref: refs/heads/${branch}`) return;
-    return checkOut(dir, branch, ['switch', '--quiet', '--no-guess', branch]);
+    const switching = () => checkOut(dir, branch, ['switch', '--quiet', '--no-guess', branch]);
+    const { changed, untracked } = await worktreeStatus(dir);
+    return changed.length + untracked.length > 0 ? switching() : whileRewriting(dir, switching);
   }
-  const add = ['worktree', 'add', '--quiet', dir, branch];
   await oneAtATime(repo, async () => {
-    if (!existsSync(dir) && (await tryGit(repo.root, [...WITHOUT_HOOKS, ...add])).status === 0) return;
-    await forget(repo, dir);
-    await checkOut(repo.root, branch, add);
+    forget(repo, dir);
+    await checkOut(repo.root, branch, ['worktree', 'add', '--quiet', '--lock', '--reason', UNFINISHED, dir, branch]);
+    rmSync(join(gitDirOf(dir) as string, 'locked'));
   });
 }
 
@@ -54,15 +73,26 @@ async function checkOut(cwd: string, branch: string, args: string[]): Promise<vo
 
 /** Frees the branch, so that the user can check it out. */
 export async function detachWorktree(dir: string): Promise<void> {
-  if (gitDirOf(dir)) await tryGit(dir, [...WITHOUT_HOOKS, 'update-ref', '--no-deref', 'HEAD', 'HEAD']);
+  if (isWhole(dir)) await tryGit(dir, [...WITHOUT_HOOKS, 'update-ref', '--no-deref', 'HEAD', 'HEAD']);
 }
 
 export const removeWorktree = (repo: Repository, dir: string): Promise<void> =>
-  oneAtATime(repo, () => forget(repo, dir));
+  oneAtATime(repo, async () => forget(repo, dir));
 
-async function forget(repo: Repository, dir: string): Promise<void> {
-  rmSync(dir, { recursive: true, force: true });
-  await tryGit(repo.root, ['worktree', 'remove', '--force', '--force', dir]);
+/** By hand, because git can neither remove an entry that it was killed while writing, nor work beside one. */
+function forget(repo: Repository, dir: string): void {
+  mkdirSync(dirname(dir), { recursive: true });
+  const pointer = join(realpathSync(dirname(dir)), basename(dir), '.git');
+  const entries = join(repo.commonDir, 'worktrees');
+  for (const name of existsSync(entries) ? readdirSync(entries) : []) {
+    const entry = join(entries, name);
+    const isOwn = resolve(entry, readText(join(entry, 'gitdir'))?.trim() ?? '') === pointer;
+    const isHalfWritten = isUnfinished(entry) && !readText(join(entry, 'commondir'));
+    if (!isOwn && !isHalfWritten) continue;
+    rmSync(join(entry, 'HEAD'), { force: true });
+    rmSync(entry, { recursive: true, force: true, maxRetries: 3 });
+  }
+  rmSync(dir, { recursive: true, force: true, maxRetries: 3 });
 }
 
 export async function worktreeStatus(dir: string): Promise<WorktreeStatus> {

@@ -2,7 +2,7 @@ import { messageOf, SuretyError } from '../core/errors.ts';
 
 const SYSTEM_FAULTS: [pattern: RegExp, code: string, next: string][] = [
   [
-    /ENOSPC|EDQUOT|SQLITE_FULL|No space left/,
+    /ENOSPC|EDQUOT|SQLITE_FULL|SQLITE_IOERR_SHMSIZE|No space left|Out of diskspace|quota exceeded/,
     'DISK_FULL',
     'Free some disk space, then run `surety resume`. No commit is lost.',
   ],

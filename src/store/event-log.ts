@@ -16,13 +16,15 @@ export interface EventLog {
   /** Appends an event with its plan revision and index row, in one transaction. `choose` runs inside it. */
   append(featureId: string, event: Event): FeatureState;
   appendChosen(featureId: string, choose: (state: FeatureState) => Event | null): FeatureState;
+  /** Closes the log with a `cleaned` row. The feature then has no state until it is started again. */
+  forget(featureId: string): void;
 }
 
 export function eventLog(database: Database): EventLog {
   const folded = new Map<string, { seq: number; state: FeatureState | null }>();
   const since = database.prepare(
-    `SELECT seq, payload FROM events WHERE feature_id = ?1 AND seq > ?2
-       AND seq >= (SELECT max(seq) FROM events WHERE feature_id = ?1 AND type = 'started') ORDER BY seq`,
+    `SELECT seq, type, payload FROM events WHERE feature_id = ?1 AND seq > ?2
+       AND seq >= (SELECT max(seq) FROM events WHERE feature_id = ?1 AND type IN ('started', 'cleaned')) ORDER BY seq`,
   );
   const insert = database.prepare(
     `INSERT INTO events SELECT ?1, coalesce(max(seq), 0) + 1, ?2, ?3 FROM events WHERE feature_id = ?1 RETURNING seq`,
@@ -31,9 +33,9 @@ export function eventLog(database: Database): EventLog {
 
   function latest(featureId: string): FeatureState | null {
     let { seq, state } = folded.get(featureId) ?? { seq: 0, state: null };
-    for (const row of since.all(featureId, seq) as { seq: number; payload: string }[]) {
+    for (const row of since.all(featureId, seq) as { seq: number; type: string; payload: string }[]) {
       try {
-        state = evolve(state, JSON.parse(row.payload));
+        state = row.type === 'cleaned' ? null : evolve(state, JSON.parse(row.payload));
       } catch (error) {
         throw new SuretyError('STATE_CORRUPT', `Event ${row.seq} of ${featureId} cannot be read: ${messageOf(error)}`, {
           next: `Run \`surety resume ${featureId}\`, which keeps the branch and verifies it afresh.`,
@@ -65,6 +67,12 @@ export function eventLog(database: Database): EventLog {
 
   return {
     latest,
+    forget(featureId) {
+      inTransaction(database, () => {
+        insert.all(featureId, 'cleaned', JSON.stringify({ type: 'cleaned', at: Date.now() }));
+        database.prepare('DELETE FROM features WHERE feature_id = ?').run(featureId);
+      });
+    },
     append(featureId, event) {
       const written = inTransaction(database, () =>
         write(featureId, event.type === 'started' ? null : latest(featureId), event),

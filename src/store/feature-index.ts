@@ -20,9 +20,19 @@ export function readSummaries(database: Database, featureId?: string): Summary[]
   return (JSON.parse(list) as Summary[]).map((summary) => asItStands(summary, driven));
 }
 
-export function readPeers(database: Database): Peer[] {
-  const query = `SELECT feature_id, summary ->> 'outcome' AS outcome, summary ->> 'head_sha' AS head_sha, claims FROM features`;
+/** A merged feature stands for the commit in which it landed, and one that is only just being started for itself. */
+export function readPeers(database: Database): (Peer & { base_ref?: string | null })[] {
+  const query = `SELECT feature_id, claims, summary ->> 'outcome' AS outcome, summary ->> 'base_ref' AS base_ref,
+      iif(summary ->> 'outcome' = 'merged',
+        (SELECT payload ->> 'commit' FROM events WHERE feature_id = features.feature_id AND type = 'merged' ORDER BY seq DESC),
+        summary ->> 'head_sha') AS head_sha
+    FROM features`;
   const driven = drivenFeatures(database);
   const rows = database.prepare(query).all() as (Omit<Peer, 'claims'> & { claims: string })[];
-  return rows.map((row) => asItStands({ ...row, claims: JSON.parse(row.claims) }, driven));
+  const indexed = new Set(rows.map(({ feature_id }) => feature_id));
+  const starting = [...driven].filter((id) => !indexed.has(id));
+  return [
+    ...rows.map((row) => asItStands({ ...row, claims: JSON.parse(row.claims) }, driven)),
+    ...starting.map((feature_id): Peer => ({ feature_id, outcome: 'queued', head_sha: '', claims: [] })),
+  ];
 }

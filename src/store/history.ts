@@ -33,21 +33,14 @@ export async function readHistory<T>(root: string, read: (database: Database) =>
   }
 }
 
-/** Opens the history. A damaged one is set aside, since the branches hold the work and a new cycle can judge it. */
-export function openOrReplaceHistory(root: string, onReplaced: (keptAt: string) => void): Database {
-  try {
-    const database = openHistory(root);
-    database
-      .prepare('SELECT (SELECT count(*) FROM features), (SELECT count(*) FROM leases), max(rowid) FROM events')
-      .all();
-    return database;
-  } catch (error) {
-    if (!/^SQLITE_(CORRUPT|NOTADB)/.test((error as { code?: string }).code ?? '')) throw error;
-    const keptAt = `${historyFile(root)}.damaged-${Date.now()}`;
-    for (const suffix of ['-wal', '-shm', '']) {
-      if (existsSync(historyFile(root) + suffix)) renameSync(historyFile(root) + suffix, keptAt + suffix);
-    }
-    onReplaced(keptAt);
-    return openHistory(root);
+export const isCorruption = (error: unknown): boolean =>
+  /^SQLITE_(CORRUPT|NOTADB)/.test((error as { code?: string } | null)?.code ?? '');
+
+/** Makes way for a new history, and returns where the damaged one is kept. */
+export function setHistoryAside(root: string): string {
+  const keptAt = `${historyFile(root)}.damaged-${Date.now()}`;
+  for (const suffix of ['-wal', '-shm', '']) {
+    if (existsSync(historyFile(root) + suffix)) renameSync(historyFile(root) + suffix, keptAt + suffix);
   }
+  return keptAt;
 }

@@ -10,15 +10,18 @@ export function leaseHolder(database: Database, featureId: string): ProcessIdent
   return holder && isAlive(holder) ? holder : null;
 }
 
-/** Takes the lease and returns null, or returns whoever holds it. */
-export function takeLease(database: Database, featureId: string): ProcessIdentity | null {
+/** Takes every lease that is free, and returns who holds the others. */
+export function takeLeases(database: Database, featureIds: string[]): Map<string, ProcessIdentity> {
+  const take = database.prepare('INSERT OR REPLACE INTO leases VALUES (?, ?, ?)');
+  const started = identify(process.pid)?.started;
   return inTransaction(database, () => {
-    const holder = leaseHolder(database, featureId);
-    if (holder) return holder;
-    database
-      .prepare('INSERT OR REPLACE INTO leases VALUES (?, ?, ?)')
-      .run(featureId, process.pid, identify(process.pid)?.started);
-    return null;
+    const holders = new Map<string, ProcessIdentity>();
+    for (const id of featureIds) {
+      const holder = leaseHolder(database, id);
+      if (holder) holders.set(id, holder);
+      else take.run(id, process.pid, started);
+    }
+    return holders;
   });
 }
 
@@ -27,8 +30,7 @@ export function dropLease(database: Database, featureId: string): void {
 }
 
 export function drivenFeatures(database: Database): Set<string> {
-  const leases = database.prepare('SELECT feature_id, pid, started FROM leases').all() as (ProcessIdentity & {
-    feature_id: string;
-  })[];
-  return new Set(leases.filter(isAlive).map(({ feature_id }) => feature_id));
+  const query = 'SELECT pid, started, json_group_array(feature_id) AS ids FROM leases GROUP BY pid, started';
+  const holders = database.prepare(query).all() as (ProcessIdentity & { ids: string })[];
+  return new Set(holders.filter(isAlive).flatMap(({ ids }): string[] => JSON.parse(ids)));
 }

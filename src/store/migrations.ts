@@ -67,12 +67,25 @@ export function migrate(database: Database, file: string, migrations = MIGRATION
     throw new SuretyError('HISTORY_TOO_NEW', message, { next: 'Upgrade Surety. The file has not been changed.' });
   }
   if (found === migrations.length) return;
-  database.exec('PRAGMA journal_mode = WAL');
+  switchToWal(database);
   inTransaction(database, () => {
     // Another process may have got here first.
     for (const migration of migrations.slice(version())) database.exec(migration);
     database.exec(`PRAGMA user_version = ${migrations.length}`);
   });
+}
+
+/** SQLite does not wait for a lock here, and of two processes that switch at once it fails one. */
+function switchToWal(database: Database): void {
+  for (;;) {
+    try {
+      database.exec('PRAGMA journal_mode = WAL');
+      return;
+    } catch (error) {
+      if ((error as { code?: string }).code !== 'SQLITE_BUSY') throw error;
+      inTransaction(database, () => {});
+    }
+  }
 }
 
 export function inTransaction<T>(database: Database, work: () => T): T {

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import type { RunSettings } from '../core/cycle/state.ts';
-import { featureFolder } from './feature-folder.ts';
+import { ensureSuretyFolder, featureFolder } from './feature-folder.ts';
 import { readRecord, writeJson } from './files.ts';
 
 /** Where a feature comes from. It lies beside the feature's files, so that a run can be resumed without its history. */
@@ -13,6 +13,8 @@ export interface Origin {
     /** When a fleet has the feature: the commit of its record that this folder mirrors. */
     fleet?: string;
   };
+  /** A cycle was recorded. If the history has none, it has been lost. */
+  began?: true;
   /** Who wrote `plan.json`. */
   planned_by?: 'person' | 'run';
   /** The commit on which a run carried `plan.json` out. Once the base holds it, the plan is spent. */
@@ -25,5 +27,6 @@ export const readOrigin = (root: string, featureId: string): Origin | null =>
   featureId.includes('/') ? null : readRecord<Origin>(fileOf(root, featureId));
 
 export function updateOrigin(root: string, featureId: string, changes: Partial<Origin>): void {
+  ensureSuretyFolder(root);
   writeJson(fileOf(root, featureId), { ...readOrigin(root, featureId), ...changes });
 }

@@ -8,9 +8,8 @@ export async function readyScenario(options: ScenarioOptions = {}) {
   return project;
 }
 
-/** A folder of one-requirement specs in place of `pricing`, each with the features that it depends on. */
+/** A folder of one-requirement specs, each with the features that it depends on. */
 export const specsOf = (features: Record<string, string[]>) => ({
-  [SPEC]: null,
   ...Object.fromEntries(
     Object.entries(features).map(([id, needs]) => [
       `specs/${id}/spec.md`,
@@ -21,7 +20,7 @@ export const specsOf = (features: Record<string, string[]>) => ({
 
 export function manyFeatures(features: Record<string, string[]>, options: ScenarioOptions = {}) {
   const project = createScenario(options);
-  project.commit(specsOf(features), 'Specify');
+  project.commit({ [SPEC]: null, ...specsOf(features) }, 'Specify');
   return project;
 }
 

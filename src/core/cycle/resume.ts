@@ -5,14 +5,14 @@ import { NO_PROGRESS_YET } from './after-audit.ts';
 import { dueStage } from './decide.ts';
 import type { Resumed } from './events.ts';
 import { atHead, replan, select, verifyAgain } from './route.ts';
-import type { FeatureState, Terms } from './state.ts';
+import type { FeatureState, Terms, Upstream } from './state.ts';
 
 const CHANGED = 'the obligations changed';
 
 /** After a crash the cycle goes on exactly where it was. After a stop, a person has looked, so the limits start again. */
 export function afterResume(before: FeatureState, event: Resumed): FeatureState {
   const { terms, execution, head_sha, behind, plan = before.plan } = event;
-  const renewed = withTerms({ ...before, execution, plan, behind: [...before.behind, ...behind] }, terms);
+  const renewed = withTerms({ ...before, execution, plan, ...upstreamsAfter(before, terms, behind) }, terms);
   const state = before.phase === 'active' && before.halt?.reason !== 'stopped' ? renewed : restarted(renewed);
   const replans = terms.scope !== before.terms.scope && state.plan !== null && !event.plan;
   if (!replans && canContinue(state, head_sha)) return state;
@@ -20,6 +20,20 @@ export function afterResume(before: FeatureState, event: Resumed): FeatureState 
   const landed = atHead({ ...state, in_flight: null }, head_sha);
   if (replans) return replan(select({ ...landed, slice: 0 }, 'implement', CHANGED), CHANGED);
   return landed.audit && before.phase !== 'active' ? verifyAgain(landed, 'the run was resumed') : landed;
+}
+
+/** Turns are asked for again when the spec names a new dependency, or when building on the last ones failed. */
+function upstreamsAfter(
+  before: FeatureState,
+  terms: Terms,
+  behind: Upstream[],
+): Pick<FeatureState, 'turns' | 'behind'> {
+  if (before.phase !== 'active' && before.behind.length > 0) return { turns: [], behind };
+  const hasNew = terms.depends_on.some((id) => !before.terms.depends_on.includes(id));
+  return {
+    turns: before.turns.filter((turn) => turn !== 'dependencies' || !hasNew),
+    behind: [...before.behind, ...behind],
+  };
 }
 
 /** Whether the step that a crash cut short is still the right one. A step that commits accounts for the head itself. */

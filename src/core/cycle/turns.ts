@@ -8,6 +8,7 @@ export interface Peer {
   feature_id: string;
   /** `interrupted` when nothing drives it any more. */
   outcome: Outcome;
+  /** For a merged feature, the commit in which it landed. */
   head_sha: string;
   /** Its plan's claims, once it has had its turn to build. */
   claims: readonly string[];
@@ -15,8 +16,11 @@ export interface Peer {
 
 export type Turn = { go: Upstream[] } | { waitFor: string } | { neverReady: string };
 
-export const heldClaims = (state: FeatureState): string[] =>
-  state.turns.includes('overlap') && state.phase !== 'merged' ? (state.plan?.claims ?? []) : [];
+/** A feature that waits for its dependencies holds nothing, or one of them might wait for it in turn. */
+export function heldClaims({ turns, terms, phase, plan }: FeatureState): string[] {
+  const awaitsOthers = terms.depends_on.length > 0 && !turns.includes('dependencies');
+  return turns.includes('overlap') && phase !== 'merged' && !awaitsOthers ? (plan?.claims ?? []) : [];
+}
 
 const isUnderWay = ({ outcome }: Peer) => outcome === 'queued' || outcome === 'running' || outcome === 'paused';
 
@@ -37,11 +41,15 @@ export function turnOf(
   });
   const busy = earlier.find(isUnderWay);
   if (busy) return { waitFor: busy.feature_id };
-  const stuck = earlier.find(({ outcome }) => outcome !== 'ready' && outcome !== 'merged');
-  if (stuck && kind === 'dependencies') return { neverReady: stuck.feature_id };
-  return {
-    go: earlier.flatMap(({ feature_id, head_sha, outcome }) => (outcome === 'ready' ? { feature_id, head_sha } : [])),
-  };
+  const done = earlier.filter(({ outcome }) => outcome === 'ready' || outcome === 'merged');
+  const stuck = self.depends_on.find((id) => !done.some(({ feature_id }) => feature_id === id));
+  if (stuck && kind === 'dependencies') return { neverReady: stuck };
+  // A merged feature is part of the base now, though it may have landed after this one started.
+  const onto = done.map(({ feature_id, head_sha, outcome }) => ({
+    feature_id: outcome === 'ready' ? feature_id : null,
+    head_sha,
+  }));
+  return { go: onto.toSorted((a, b) => Number(a.feature_id !== null) - Number(b.feature_id !== null)) };
 }
 
 /** What to record for a turn; null while the feature has to wait. */

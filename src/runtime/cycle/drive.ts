@@ -5,13 +5,12 @@ import type { Event } from '../../core/cycle/events.ts';
 import type { FeatureState } from '../../core/cycle/state.ts';
 import type { WaitStep } from '../../core/cycle/steps.ts';
 import { type Summary, summarise } from '../../core/cycle/summary.ts';
-import { turnEvent, turnOf, waitingWords } from '../../core/cycle/turns.ts';
+import { type Peer, turnEvent, turnOf, waitingWords } from '../../core/cycle/turns.ts';
 import { redact } from '../../core/redact.ts';
 import type { Repository } from '../../git/repository.ts';
 import type { Database } from '../../process/sqlite.ts';
 import type { EventLog } from '../../store/event-log.ts';
 import { artifactsOf } from '../../store/feature-folder.ts';
-import { readPeers } from '../../store/feature-index.ts';
 import { journalProposal } from '../../store/journal.ts';
 import { perform } from '../steps/perform.ts';
 import type { Slots } from './slots.ts';
@@ -30,24 +29,20 @@ export interface Driver {
   slots: Slots;
   /** Emits `finished`, so that a feature which waits for another goes on at once. */
   bell: EventEmitter;
-  /** Features whose branches are gone, and so cannot be built on. */
-  branchless: ReadonlySet<string>;
+  peers: (self: FeatureState) => Peer[];
   signal?: AbortSignal;
   onUpdate?: (update: Update) => void;
+  /** Something that a person should know, outside any one step. */
+  onNotice?: (message: string) => void;
 }
 
 /** How often a driver looks for what other processes have recorded. */
 const POLL_MS = 250;
 
-/** Takes one feature as far as it can go: decide, perform, record. */
+/** Takes one feature as far as it can go: decide, perform, record. It holds a slot except while it waits. */
 export async function drive(driver: Driver, featureId: string): Promise<void> {
-  const { repo, log, slots, onUpdate } = driver;
+  const { repo, log, slots, onUpdate, onNotice } = driver;
   const latest = () => log.latest(featureId) as FeatureState;
-  const stop = new AbortController();
-  const requestStop = () => {
-    log.append(featureId, { type: 'stop_requested' });
-    stop.abort();
-  };
   const record = (event: Event) => {
     const state = log.append(featureId, event);
     onUpdate?.({ summary: summarise(state) });
@@ -55,45 +50,56 @@ export async function drive(driver: Driver, featureId: string): Promise<void> {
   };
   const artifacts = artifactsOf(repo.root, featureId);
 
-  await slots.take();
-  const poll = setInterval(() => latest().halt?.reason === 'stopped' && stop.abort(), POLL_MS);
-  driver.signal?.addEventListener('abort', requestStop);
+  const stop = new AbortController();
+  const abort = () => stop.abort();
+  const poll = setInterval(() => {
+    try {
+      if (latest().halt?.reason === 'stopped') abort();
+    } catch {
+      // The loop meets the same error, once the step has ended.
+      abort();
+    }
+  }, POLL_MS);
+  driver.signal?.addEventListener('abort', abort);
+  if (driver.signal?.aborted) abort();
+
+  let hasSlot = false;
+  const giveSlot = () => {
+    if (hasSlot) slots.give();
+    hasSlot = false;
+  };
   try {
-    if (driver.signal?.aborted) requestStop();
     for (let step = decide(latest()); step.kind !== 'done'; step = decide(latest())) {
-      if (step.kind === 'wait') {
-        await wait(driver, featureId, step);
-        continue;
-      }
-      const state = step.kind === 'finish' ? latest() : record({ type: 'step_started', step });
-      const summary = summarise(state);
-      const onProgress = (activity: string) => onUpdate?.({ summary, activity });
-      const after = record(await perform(step, state, { repo, artifacts, signal: stop.signal, onProgress }));
-      for (const command of after.proposals
-        .slice(state.proposals.length)
-        .flatMap((id) => artifacts.get<string[]>(id))) {
-        journalProposal(driver.database, after, redact(command, secretValues()));
+      if (stop.signal.aborted && step.kind !== 'finish' && !latest().halt) record({ type: 'stop_requested' });
+      else if (step.kind === 'wait') await wait(driver, featureId, step, stop.signal, giveSlot);
+      else if (step.kind !== 'finish' && !hasSlot && !stop.signal.aborted) hasSlot = await slots.take(stop.signal);
+      else {
+        const state = step.kind === 'finish' ? latest() : record({ type: 'step_started', step });
+        const summary = summarise(state);
+        const onProgress = (activity: string) => onUpdate?.({ summary, activity });
+        const context = { repo, artifacts, signal: stop.signal, onProgress, onNotice };
+        const after = record(await perform(step, state, context));
+        const proposed = after.proposals.slice(state.proposals.length).flatMap((id) => artifacts.get<string[]>(id));
+        for (const command of proposed) journalProposal(driver.database, after, redact(command, secretValues()));
       }
     }
   } finally {
     clearInterval(poll);
-    driver.signal?.removeEventListener('abort', requestStop);
-    slots.give();
-    driver.bell.emit('finished');
+    driver.signal?.removeEventListener('abort', abort);
+    giveSlot();
   }
 }
 
-/** Returns once the feature has something else to do. While it waits, another feature may use its slot. */
-async function wait(driver: Driver, featureId: string, step: WaitStep): Promise<void> {
+/** Returns once the feature has something else to do, or is stopped. */
+async function wait(driver: Driver, featureId: string, step: WaitStep, stop: AbortSignal, onIdle: () => void) {
   let awaited = '';
   const ask = (state: FeatureState): Event | null => {
     if (state.halt) return null;
     if (step.for === 'time') return Date.now() >= step.until ? { type: 'timer_fired' } : null;
-    const peers = readPeers(driver.database).filter(({ feature_id }) => !driver.branchless.has(feature_id));
     const turn = turnOf(
       step.for,
       { feature_id: featureId, depends_on: state.terms.depends_on, claims: state.plan?.claims ?? [] },
-      peers,
+      driver.peers(state),
     );
     if ('waitFor' in turn && turn.waitFor !== awaited) {
       awaited = turn.waitFor;
@@ -103,12 +109,8 @@ async function wait(driver: Driver, featureId: string, step: WaitStep): Promise<
   };
   const isOver = () => JSON.stringify(decide(driver.log.appendChosen(featureId, ask))) !== JSON.stringify(step);
 
-  if (isOver()) return;
-  driver.slots.give();
-  try {
-    do await once(driver.bell, 'finished', { signal: AbortSignal.timeout(POLL_MS) }).catch(() => {});
-    while (!isOver());
-  } finally {
-    await driver.slots.take();
+  while (!stop.aborted && !isOver()) {
+    onIdle();
+    await once(driver.bell, 'finished', { signal: AbortSignal.timeout(POLL_MS) }).catch(() => {});
   }
 }

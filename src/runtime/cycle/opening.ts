@@ -9,24 +9,28 @@ import { proposeChecks } from '../../core/execution/verification.ts';
 import type { Plan } from '../../core/plan/plan.ts';
 import { findBase, type Head } from '../../git/base.ts';
 import { moveBranch } from '../../git/branches.ts';
+import { askGit } from '../../git/git.ts';
+import { holdsWork } from '../../git/merge.ts';
 import { isAncestor, resolveCommit } from '../../git/objects.ts';
 import type { Repository } from '../../git/repository.ts';
-import { removeWorktree } from '../../git/worktree.ts';
-import { endOrphan } from '../../process/supervise.ts';
 import { type Artifacts, artifactsOf } from '../../store/feature-folder.ts';
+import { readRecord, writeJson } from '../../store/files.ts';
 import { readOrigin, updateOrigin } from '../../store/origin.ts';
-import { saveManifests, savePlan } from '../feature-files.ts';
+import { featureFile, saveManifests, savePlan } from '../feature-files.ts';
+import { baseAbove, unlandedBeneath } from '../merge/footing.ts';
+import { deliveredAt, landedAt } from '../merge/landed.ts';
 import { admit, sidecarPlan, storedPlan } from '../plans.ts';
-import { pidFileOf, worktreeOf } from '../steps/context.ts';
 import { proposedCommands } from '../steps/rebind-checks.ts';
+import { clearWreckage, recoverWorkspace, removeWorkspace, unkeptWork } from '../steps/recovery.ts';
 import { digestPlan } from '../steps/report.ts';
-import { recoverWorkspace } from '../steps/workspace.ts';
 import { type Launch, termsOf } from './launch.ts';
 
 /** What there is of a feature already. */
 export interface Standing {
   /** Null when it has no history, or none that can be read. */
   state: FeatureState | null;
+  /** It has a history that cannot be trusted. */
+  damaged?: boolean;
   /** Where its branch stands; null when there is none. */
   tip: string | null;
   /** The user's HEAD. */
@@ -44,18 +48,17 @@ export async function openingEvent(
   standing: Standing,
 ): Promise<Started | Resumed | null> {
   const { feature_id } = launch.inputs;
-  const { state, tip, checkedOut } = standing;
+  const { state, tip } = standing;
   saveManifests(repo.root, launch);
   const artifacts = artifactsOf(repo.root, feature_id);
   const terms = termsOf(launch, artifacts);
   const opening = { repo, launch, artifacts, terms, ...standing };
 
-  const delivered =
-    state?.phase === 'merged' ||
-    (state?.phase === 'finished' &&
-      state.head_sha !== state.base_sha &&
-      (await isAncestor(repo, tip ?? state.head_sha, checkedOut.commit)));
-  if (delivered && state?.terms.scope === terms.scope && !state.halt) return null;
+  await clearWreckage(repo, feature_id);
+  const delivered = state
+    ? state.phase === 'merged' || (state.phase === 'finished' && (await landedAt(repo, state, tip)) !== null)
+    : (await deliveredAt(repo, feature_id)) !== null;
+  if (delivered && state?.terms.scope === terms.scope && (state.phase === 'merged' || !state.halt)) return null;
   const restarts = launch.invocation.from !== undefined && launch.invocation.from !== state?.terms.invocation.from;
   const event = state && !delivered && !restarts ? await resuming(opening, state) : await starting(opening, delivered);
   const base_ref = event?.type === 'started' ? event.base_ref : (state?.base_ref ?? null);
@@ -68,7 +71,8 @@ type Opening = Standing & { repo: Repository; launch: Launch; artifacts: Artifac
 async function starting(opening: Opening, delivered: boolean): Promise<Started> {
   const { repo, launch, artifacts, terms, state, tip, journalledCommands } = opening;
   const { feature_id, location } = launch.inputs;
-  const lostHistory = !state && tip !== null && readOrigin(repo.root, feature_id)?.run !== undefined;
+  const hasRun = opening.damaged || readOrigin(repo.root, feature_id)?.began;
+  const lostHistory = !state && tip !== null && hasRun && !delivered;
   const carried = state && !delivered ? state : null;
   const footing = await footingOf(opening, delivered);
 
@@ -100,11 +104,15 @@ async function starting(opening: Opening, delivered: boolean): Promise<Started> 
 async function footingOf({ repo, launch, state, tip, checkedOut }: Opening, delivered: boolean) {
   const { feature_id, config } = launch.inputs;
   const branch = branchOf(feature_id);
-  const spent =
-    tip !== null && ((delivered && tip === state?.head_sha) || (await isAncestor(repo, tip, checkedOut.commit)));
   const onItsBranch = checkedOut.branch === branch;
-  if (tip === null || (spent && !onItsBranch && delivered)) {
-    if (tip !== null) await removeWorktree(repo, worktreeOf(repo, feature_id));
+  const spent =
+    tip !== null &&
+    delivered &&
+    !onItsBranch &&
+    (tip === state?.head_sha || (await holdsWork(repo, checkedOut.commit, tip))) &&
+    (await unkeptWork(repo, feature_id, config, [tip])).length === 0;
+  if (tip === null || spent) {
+    await removeWorkspace(repo, feature_id);
     await moveBranch(repo, branch, checkedOut.commit, tip);
     // A run that starts after the building takes the user's own branch as the work.
     const judgesCheckout = launch.invocation.from !== undefined && launch.invocation.from !== 'implement';
@@ -112,7 +120,7 @@ async function footingOf({ repo, launch, state, tip, checkedOut }: Opening, deli
     return { branch, base_ref: base.branch, base_sha: base.commit, head_sha: checkedOut.commit };
   }
 
-  const head_sha = await recoverWorkspace(repo, { feature_id, branch, head_sha: tip }, config);
+  const head_sha = await recoverWorkspace(repo, { feature_id, branch, head_sha: tip }, config, state?.head_sha);
   if (state && !delivered) return { branch, base_ref: state.base_ref, base_sha: state.base_sha, head_sha };
   const named =
     readOrigin(repo.root, feature_id)?.run?.base_ref ??
@@ -125,8 +133,9 @@ async function resuming(opening: Opening, state: FeatureState): Promise<Resumed 
   const { repo, launch, artifacts, terms } = opening;
   const { config } = launch.inputs;
   const isReady = state.phase === 'finished' && !state.halt;
-  const behind = opening.catchUp || state.merge_refused ? await behindBase(repo, state) : [];
+  const behind = await behindBase(opening, state);
   const submitted = personsPlan(opening, state.plan && artifacts.get<Plan>(state.plan.artifact));
+  if (state.plan && !submitted) restorePlanFile(repo.root, artifacts.get<Plan>(state.plan.artifact));
   const unchanged = JSON.stringify(terms) === JSON.stringify(state.terms) && opening.tip === state.head_sha;
   if (isReady && unchanged && behind.length === 0 && !submitted && !state.merge_refused) return null;
 
@@ -141,8 +150,7 @@ async function resuming(opening: Opening, state: FeatureState): Promise<Resumed 
   // What a read-only stage left behind is for that stage to answer for, and is no work to keep.
   const step = state.in_flight;
   const wasReading = step?.kind === 'agent' && stageEntry(step.stage).workspace === 'read_only';
-  await endOrphan(pidFileOf(repo, state.feature_id));
-  const head_sha = wasReading ? tip : await recoverWorkspace(repo, { ...state, head_sha: tip }, config);
+  const head_sha = wasReading ? tip : await recoverWorkspace(repo, { ...state, head_sha: tip }, config, state.head_sha);
   return {
     type: 'resumed',
     terms,
@@ -153,15 +161,36 @@ async function resuming(opening: Opening, state: FeatureState): Promise<Resumed 
   };
 }
 
-async function behindBase(repo: Repository, { base_ref, base_sha }: FeatureState): Promise<Resumed['behind']> {
-  const tip = base_ref && (await resolveCommit(repo, `refs/heads/${base_ref}`));
-  return tip && !(await isAncestor(repo, tip, base_sha)) ? [{ feature_id: null, head_sha: tip }] : [];
+/** The base is taken in when a person asks, when that costs nothing, and as far as a person has merged it in already. */
+async function behindBase({ repo, catchUp, tip }: Opening, state: FeatureState): Promise<Resumed['behind']> {
+  const { base_ref, base_sha, head_sha, phase, halt } = state;
+  const isUnbuilt = head_sha === base_sha && (phase === 'active' || halt !== null) && !state.turns.includes('overlap');
+  const wanted = catchUp || state.merge_refused || isUnbuilt || (phase !== 'active' && state.behind.length > 0);
+  if (!base_ref || (!wanted && (tip ?? head_sha) === head_sha)) return [];
+  const ref = `refs/heads/${base_ref}`;
+  const upstream = wanted
+    ? await resolveCommit(repo, ref)
+    : await askGit(repo.root, ['merge-base', ref, tip ?? head_sha]);
+  if (!upstream || (await isAncestor(repo, upstream, base_sha))) return [];
+  const isStacked = (await unlandedBeneath(repo, state, upstream)).length > 0;
+  return [{ feature_id: null, head_sha: isStacked ? upstream : await baseAbove(repo, state, upstream) }];
+}
+
+function restorePlanFile(root: string, plan: Plan): void {
+  const file = featureFile(root, plan.feature_id, 'plan.json');
+  if (!readRecord(file)) writeJson(file, plan);
 }
 
 /** A plan that a person submitted or put beside the spec, if it is newer than the cycle's own and can be admitted. */
 function personsPlan({ repo, launch: { inputs } }: Opening, current: Plan | null): Plan | null {
   const submitted = readOrigin(repo.root, inputs.feature_id)?.planned_by === 'person';
-  const plan = submitted ? storedPlan(repo.root, inputs.feature_id) : current ? null : sidecarPlan(repo.root, inputs);
+  const isReadable = readRecord(featureFile(repo.root, inputs.feature_id, 'plan.json')) !== null;
+  const plan =
+    submitted && (isReadable || !current)
+      ? storedPlan(repo.root, inputs.feature_id)
+      : current
+        ? null
+        : sidecarPlan(repo.root, inputs);
   if (!plan || plan.plan_version <= (current?.plan_version ?? 0) || admit(inputs, plan, null).rejection) return null;
   savePlan(repo.root, plan, 'person');
   return plan;

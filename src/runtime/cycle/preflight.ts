@@ -2,6 +2,7 @@ import { requireAgentProgram } from '../../agents/probe.ts';
 import { groupBy } from '../../core/collections.ts';
 import { CONFIG_FILE, type Config } from '../../core/config/config.ts';
 import { agentsFor } from '../../core/config/roles.ts';
+import type { FeatureReport } from '../../core/cycle/feature-report.ts';
 import { findDependencyCycle } from '../../core/cycle/turns.ts';
 import { SuretyError } from '../../core/errors.ts';
 import { AGENT_STAGES } from '../../core/execution/catalog.ts';
@@ -9,9 +10,10 @@ import type { Repository } from '../../git/repository.ts';
 import { readOrigin } from '../../store/origin.ts';
 import { checksFor } from '../judge.ts';
 import type { Launch } from './launch.ts';
+import { type Named, unstartedReport } from './unstarted.ts';
 
 /** Refuses features that cannot be run together, before anything is changed. */
-export function checkBatch(repo: Repository, launches: Launch[]): void {
+function checkBatch(launches: Launch[]): void {
   for (const [id, [first, second]] of groupBy(launches, ({ inputs }) => inputs.feature_id)) {
     if (!first || !second) continue;
     const message = `${first.inputs.location.path} and ${second.inputs.location.path} are both the feature "${id}".`;
@@ -24,18 +26,43 @@ export function checkBatch(repo: Repository, launches: Launch[]): void {
       next: "Take one of these out of its spec's front matter.",
     });
   }
-  for (const { inputs, depends_on } of launches) {
-    const unknown = depends_on.find((id) => !dependencies.has(id) && !readOrigin(repo.root, id)?.run);
-    if (!unknown) continue;
-    throw new SuretyError(
-      'DEPENDENCY_UNKNOWN',
-      `${inputs.location.path} depends on "${unknown}", which has not been run here.`,
-      {
-        next: 'Name its spec in the same run or, if it has landed already, take it out of depends_on.',
-      },
-    );
-  }
 }
+
+export interface Admitted {
+  launches: Launch[];
+  /** Features that cannot be started. They fail, and the others go on. */
+  unfit: FeatureReport[];
+}
+
+/** Reads each feature, before anything is changed. When none is fit to start, the first one's error is the answer. */
+export async function launchAll(
+  repo: Repository,
+  wanted: (Named & { launch: () => Promise<Launch> })[],
+  { allOrNone = false } = {},
+): Promise<Admitted> {
+  const ids = new Set(wanted.map(({ feature_id }) => feature_id));
+  const launches: Launch[] = [];
+  const failures: [Named, SuretyError][] = [];
+  for (const feature of wanted) {
+    try {
+      const launch = await feature.launch();
+      const unknown = launch.depends_on.find((id) => !ids.has(id) && !readOrigin(repo.root, id)?.run);
+      if (unknown) throw unknownDependency(feature, unknown);
+      launches.push(launch);
+    } catch (error) {
+      if (!(error instanceof SuretyError)) throw error;
+      failures.push([feature, error]);
+    }
+  }
+  if (failures[0] && (allOrNone || launches.length === 0)) throw failures[0][1];
+  checkBatch(launches);
+  return { launches, unfit: failures.map(([feature, error]) => unstartedReport(feature, error)) };
+}
+
+const unknownDependency = ({ spec_path }: Named, id: string) =>
+  new SuretyError('DEPENDENCY_UNKNOWN', `${spec_path} depends on "${id}", which has not been run here.`, {
+    next: 'Name its spec in the same run or, if it has landed already, take it out of depends_on.',
+  });
 
 /** Refuses a config that could not take any feature to its end. Agents that run elsewhere need not be installed here. */
 export function checkMeans(repo: Repository, config: Config, elsewhere: boolean): void {

@@ -2,9 +2,12 @@ import type { FeatureState } from '../../core/cycle/state.ts';
 import { SuretyError } from '../../core/errors.ts';
 import { restoreExecutionPlan } from '../../core/execution/restore.ts';
 import type { Database } from '../../process/sqlite.ts';
-import type { EventLog } from '../../store/event-log.ts';
+import { type EventLog, eventLog } from '../../store/event-log.ts';
 import { artifactsOf } from '../../store/feature-folder.ts';
+import { readSummaries } from '../../store/feature-index.ts';
+import { isCorruption, readHistory } from '../../store/history.ts';
 import { readJournal } from '../../store/journal.ts';
+import { readOrigin, updateOrigin } from '../../store/origin.ts';
 import { readRevisions } from '../../store/revisions.ts';
 import type { Standing } from './opening.ts';
 
@@ -29,6 +32,20 @@ export function storedState(
     const last = journal.filter(({ cycle_id }) => cycle_id === journal.at(-1)?.cycle_id);
     return { state: null, journalledCommands: last.flatMap(({ command }) => command ?? []), damage: error.message };
   }
+}
+
+/** Writes a lost or damaged `origin.json` again from the history, where that is whole. */
+export async function restoreOrigins(root: string): Promise<void> {
+  await readHistory(root, (database) => {
+    for (const { feature_id, spec_path, base_ref } of readSummaries(database)) {
+      const origin = readOrigin(root, feature_id);
+      if (origin?.run && origin.spec_path) continue;
+      const invocation = eventLog(database).latest(feature_id)?.terms.invocation ?? {};
+      updateOrigin(root, feature_id, { spec_path, run: { base_ref, invocation } });
+    }
+  }).catch((error) => {
+    if (!isCorruption(error) && error.code !== 'STATE_CORRUPT') throw error;
+  });
 }
 
 function artifactsIn(state: FeatureState): string[] {

@@ -3,9 +3,8 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { SuretyError } from '../../core/errors.ts';
 import { listSome } from '../../core/words.ts';
-import { checkoutOf } from '../../git/branches.ts';
+import { checkoutOf, tipOf } from '../../git/branches.ts';
 import { git, splitNul, WITHOUT_HOOKS, withoutGitLocation } from '../../git/git.ts';
-import { resolveCommit } from '../../git/objects.ts';
 import type { Repository } from '../../git/repository.ts';
 import { withScratchIndex } from '../../git/snapshot.ts';
 import { gitDirOf, worktreeStatus } from '../../git/worktree.ts';
@@ -29,7 +28,6 @@ const TIMEOUT_MS = 600_000;
 const FAST_FORWARD = ['merge', '--quiet', '--ff-only', '--no-squash', '--no-autostash', '--no-overwrite-ignore'];
 
 const recordFile = (repo: Repository) => join(repo.stateDir, 'advance.json');
-const tipOf = (repo: Repository, branch: string) => resolveCommit(repo, `refs/heads/${branch}`);
 
 function statOf(file: string) {
   try {

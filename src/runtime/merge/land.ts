@@ -5,11 +5,9 @@ import { type ErrorDetails, SuretyError } from '../../core/errors.ts';
 import { labelOf } from '../../core/spec/manifest.ts';
 import { listSome, shellWord, shortSha } from '../../core/words.ts';
 import { currentHead } from '../../git/base.ts';
-import { holdsWork } from '../../git/merge.ts';
-import { resolveCommit } from '../../git/objects.ts';
+import { tipOf } from '../../git/branches.ts';
 import type { Repository } from '../../git/repository.ts';
 import { artifactsOf } from '../../store/feature-folder.ts';
-import { updateOrigin } from '../../store/origin.ts';
 import { termsOf } from '../cycle/launch.ts';
 import { type Mailbox, requireRun } from '../cycle/mailbox.ts';
 import { relaunch } from '../cycle/relaunch.ts';
@@ -19,6 +17,7 @@ import type { RunInputs } from '../steps/context.ts';
 import { trialOf } from '../steps/verify.ts';
 import { advance, requireClearWay } from './advance.ts';
 import { unlandedBeneath } from './footing.ts';
+import { landedAt, recordMerged } from './landed.ts';
 import { mergeResult, type Strategy } from './result.ts';
 
 export interface Landing extends Watch {
@@ -35,29 +34,29 @@ export async function land(landing: Landing, featureId: string): Promise<void> {
   const { repo, mailbox, onProgress } = landing;
   const { state } = await requireRun(mailbox, featureId);
   if (state.phase === 'merged') return;
+  const landed = state.phase === 'finished' && (await landedAt(repo, state, await tipOf(repo, state.branch)));
+  if (landed) {
+    // It was merged by hand, or a merge was killed just before it could say so.
+    onProgress?.(`${featureId} has landed already.`);
+    return mailbox.send(featureId, recordMerged(repo, featureId, landed));
+  }
   await requireReady(repo, state);
 
   const checkedOut = (await currentHead(repo)).branch;
   const branch = state.base_ref ?? checkedOut;
-  const from = branch && branch !== state.branch && (await resolveCommit(repo, `refs/heads/${branch}`));
+  const from = branch && branch !== state.branch && (await tipOf(repo, branch));
   if (!from) {
     throw refusal('BASE_UNKNOWN', `There is no branch ${state.base_ref ?? 'checked out'} to merge ${featureId} into.`, {
       next: state.base_ref ? `git branch ${shellWord(state.base_ref)} <commit>` : 'git switch <branch>',
     });
   }
 
-  let commit = from;
-  // It was merged by hand, or a merge was killed just before it could say so.
-  if (await holdsWork(repo, from, state.head_sha)) onProgress?.(`${branch} already has ${featureId}.`);
-  else {
-    commit = await provenResult(landing, state, { branch, from }, branch === checkedOut);
-    landing.signal?.throwIfAborted();
-    await requireReady(repo, (await requireRun(mailbox, featureId)).state, state.head_sha);
-    await advance(repo, { branch, from, to: commit });
-    onProgress?.(`${branch} is now at ${shortSha(commit)}, with ${featureId}.`);
-  }
-  updateOrigin(repo.root, featureId, { delivered_at: commit });
-  await mailbox.send(featureId, { type: 'merged', commit });
+  const commit = await provenResult(landing, state, { branch, from }, branch === checkedOut);
+  landing.signal?.throwIfAborted();
+  await requireReady(repo, (await requireRun(mailbox, featureId)).state, state.head_sha);
+  await advance(repo, { branch, from, to: commit });
+  onProgress?.(`${branch} is now at ${shortSha(commit)}, with ${featureId}.`);
+  await mailbox.send(featureId, recordMerged(repo, featureId, commit));
 }
 
 async function requireReady(repo: Repository, state: FeatureState, judged = state.head_sha): Promise<void> {
@@ -66,7 +65,7 @@ async function requireReady(repo: Repository, state: FeatureState, judged = stat
   if (summarise(state).outcome !== 'ready') {
     throw refusal('FEATURE_NOT_READY', `${feature_id} is not ready.`, { next: `surety status ${id}` });
   }
-  const tip = await resolveCommit(repo, `refs/heads/${branch}`);
+  const tip = await tipOf(repo, branch);
   if (tip === judged) return;
   const how = tip ? `has moved since ${shortSha(judged)}, the commit that was verified` : 'has been deleted';
   throw refusal('EVIDENCE_STALE', `${branch} ${how}.`, { next: `surety resume ${id}` });

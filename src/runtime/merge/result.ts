@@ -17,7 +17,7 @@ export async function mergeResult(
 ): Promise<Merged> {
   const { feature_id, branch, head_sha, spec_path } = state;
   const { tree, conflicts } = await mergeTrees(repo, await baseAbove(repo, state, baseTip), head_sha);
-  if (conflicts.length > 0) return { commit: baseTip, conflicts };
+  if (conflicts.length > 0 || head_sha === state.base_sha) return { commit: baseTip, conflicts };
   const commit = (subject: string, ...parents: string[]) =>
     commitTree(repo.root, tree, parents, `${subject}\n\nSpec: ${spec_path}\n`);
 

@@ -8,6 +8,7 @@ import { branchTips } from '../../git/branches.ts';
 import { withLock } from '../../process/lock.ts';
 import { whileLeased } from '../cycle/leased.ts';
 import { localMailbox, requireRun, type WithMailbox } from '../cycle/mailbox.ts';
+import { restoreOrigins } from '../cycle/stored-state.ts';
 import { describeSummary } from '../feature-summary.ts';
 import type { Watch } from '../judge.ts';
 import { featureIdFrom } from '../known-features.ts';
@@ -27,6 +28,7 @@ export interface MergeOptions extends Place, WithMailbox, Watch {
 export async function merge(options: MergeOptions): Promise<Answer<Features>> {
   const { strategy = 'merge', signal, onProgress } = options;
   const { repo, cwd } = await enter(options);
+  await restoreOrigins(repo.root);
   const mailbox = (options.mailbox ?? localMailbox)(repo);
   const stacks = new Map<string, string[]>();
   for (const id of options.features.map((name) => featureIdFrom(repo, cwd, name))) {

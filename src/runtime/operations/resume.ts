@@ -2,12 +2,13 @@ import { type Answer, answer } from '../../core/answer.ts';
 import { currentHead } from '../../git/base.ts';
 import type { Repository } from '../../git/repository.ts';
 import { readOrigin } from '../../store/origin.ts';
-import type { Launch } from '../cycle/launch.ts';
 import type { WithMailbox } from '../cycle/mailbox.ts';
-import { checkBatch, checkMeans } from '../cycle/preflight.ts';
+import { checkMeans, launchAll } from '../cycle/preflight.ts';
 import { relaunch, requireConfig } from '../cycle/relaunch.ts';
+import { restoreOrigins } from '../cycle/stored-state.ts';
 import { explainFailure } from '../failure.ts';
 import { featureIdFrom, knownFeatures } from '../known-features.ts';
+import { deliveredAt } from '../merge/landed.ts';
 import { enter } from './place.ts';
 import { type DriveOptions, driveBatch, type Features } from './run.ts';
 import { status } from './status.ts';
@@ -21,16 +22,22 @@ export interface ResumeOptions extends DriveOptions, WithMailbox {
 export async function resume(options: ResumeOptions = {}): Promise<Answer<Features>> {
   const { repo, cwd } = await enter(options);
   const checkedOut = await currentHead(repo);
+  await restoreOrigins(repo.root);
   const ids =
     options.feature === undefined ? await unfinished(repo, options) : [featureIdFrom(repo, cwd, options.feature)];
   if (ids.length === 0) return answer((await status({ cwd, mailbox: options.mailbox })).data);
 
   const config = requireConfig(repo);
   checkMeans(repo, config, options.driver !== undefined);
-  const launches: Launch[] = [];
-  for (const id of ids) launches.push(await relaunch(repo, id, config));
-  checkBatch(repo, launches);
-  return driveBatch(repo, { launches, checkedOut, catchUp: options.feature !== undefined }, options);
+  const { launches, unfit } = await launchAll(
+    repo,
+    ids.map((feature_id) => ({
+      feature_id,
+      spec_path: readOrigin(repo.root, feature_id)?.spec_path ?? '',
+      launch: () => relaunch(repo, feature_id, config),
+    })),
+  );
+  return driveBatch(repo, { launches, unfit, checkedOut, catchUp: options.feature !== undefined }, options);
 }
 
 /** Read from the feature folders, so that a feature is found even when the history is lost. */
@@ -42,13 +49,17 @@ async function unfinished(repo: Repository, { mailbox }: WithMailbox): Promise<s
       return [];
     },
   );
-  const finished = features.filter(
-    ({ outcome, stale, merge_refused }) => outcome === 'merged' || (outcome === 'ready' && !stale && !merge_refused),
-  );
-  const skipped = new Set(finished.map(({ feature_id }) => feature_id));
-  return knownFeatures(repo.root).filter((id) => {
+  const standings = new Map(features.map((feature) => [feature.feature_id, feature]));
+  const ids: string[] = [];
+  for (const id of knownFeatures(repo.root)) {
     const run = readOrigin(repo.root, id)?.run;
     // A fleet's features and this machine's are each resumed where they are.
-    return run && !skipped.has(id) && Boolean(run.fleet) === Boolean(mailbox);
-  });
+    if (!run || Boolean(run.fleet) !== Boolean(mailbox)) continue;
+    const { outcome, stale, merge_refused } = standings.get(id) ?? {};
+    const isFinished = outcome
+      ? outcome === 'merged' || (outcome === 'ready' && !stale && !merge_refused)
+      : await deliveredAt(repo, id);
+    if (!isFinished) ids.push(id);
+  }
+  return ids;
 }

@@ -11,7 +11,7 @@ import type { Repository } from '../../git/repository.ts';
 import { writeAtomically } from '../../store/files.ts';
 import { readOrigin } from '../../store/origin.ts';
 import { type Launch, prepareLaunch } from '../cycle/launch.ts';
-import { checkBatch, checkMeans } from '../cycle/preflight.ts';
+import { type Admitted, checkMeans, launchAll } from '../cycle/preflight.ts';
 import { type Batch, type RunWatch, runLocally } from '../cycle/run-locally.ts';
 import { readConfig } from '../rules.ts';
 import { keepIssueText, type Spec, specsToRun } from '../specs.ts';
@@ -35,14 +35,14 @@ export interface Features {
 
 /** Takes each spec to an audited branch. A feature that is under way is resumed, and a finished one is left alone. */
 export async function run(options: RunOptions): Promise<Answer<Features>> {
-  const { repo, checkedOut, launches, config, draft } = await prepare(options, false);
+  const { repo, checkedOut, launches, unfit, config, draft } = await prepare(options, false);
   checkMeans(repo, config, options.driver !== undefined);
   if (draft) {
     writeAtomically(join(repo.root, CONFIG_FILE), draft);
     options.onNotice?.(`There was no ${CONFIG_FILE}, so Surety wrote one.`);
     return run(options);
   }
-  return driveBatch(repo, { launches, checkedOut, catchUp: false }, options);
+  return driveBatch(repo, { launches, unfit, checkedOut, catchUp: false }, options);
 }
 
 /** The execution plan that `run` would follow for each spec. Changes nothing. */
@@ -71,20 +71,23 @@ async function prepare(options: RunOptions, dry: boolean) {
   const chosen = Object.fromEntries(
     Object.entries({ profile, objective, stages, from, securitySensitive }).filter(([, value]) => value !== undefined),
   );
-  const launches: Launch[] = [];
-  for (const spec of specs.values()) {
+  function launch(spec: Spec): Promise<Launch> {
     // Settings that an earlier run was given hold until they are replaced. The scope is each run's own.
     const earlier = dry ? undefined : readOrigin(repo.root, spec.feature_id)?.run?.invocation;
     const invocation = { ...earlier, ...chosen, only, approvePlan };
-    launches.push(await prepareLaunch(repo, { spec, config, invocation, baseRef: checkedOut.branch, dryRun: dry }));
+    return prepareLaunch(repo, { spec, config, invocation, baseRef: checkedOut.branch, dryRun: dry });
   }
-  checkBatch(repo, launches);
-  return { repo, checkedOut, launches, config, draft };
+  const wanted = [...specs].map(([spec_path, spec]) => ({
+    feature_id: spec.feature_id,
+    spec_path,
+    launch: () => launch(spec),
+  }));
+  return { repo, checkedOut, config, draft, ...(await launchAll(repo, wanted, { allOrNone: dry })) };
 }
 
 export async function driveBatch(
   repo: Repository,
-  batch: Omit<Batch, keyof RunWatch>,
+  { unfit, ...batch }: Omit<Batch, keyof RunWatch> & Admitted,
   options: DriveOptions,
 ): Promise<Answer<Features>> {
   const { signal, onUpdate, onNotice, driver = runLocally } = options;
@@ -96,7 +99,7 @@ export async function driveBatch(
     );
   }
   for (const { inputs } of launches) keepIssueText(repo, inputs);
-  const reports = await driver(repo, { ...batch, launches, signal, onUpdate, onNotice });
+  const reports = [...(await driver(repo, { ...batch, launches, signal, onUpdate, onNotice })), ...unfit];
   for (const report of reports) options.onReport?.(report);
   return answer({ features: reports.map(({ summary }) => summary) }, refusalOf(reports));
 }

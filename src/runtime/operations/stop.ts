@@ -1,6 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { type Answer, answer } from '../../core/answer.ts';
 import { summarise } from '../../core/cycle/summary.ts';
+import { errorBody } from '../../core/errors.ts';
+import { duration, listSome } from '../../core/words.ts';
 import { endOrphan } from '../../process/supervise.ts';
 import { localMailbox, type Mailbox, requireRun, type WithMailbox } from '../cycle/mailbox.ts';
 import { describeSummary } from '../feature-summary.ts';
@@ -43,7 +45,10 @@ export async function stop(options: StopOptions = {}): Promise<Answer<Features>>
     const abandoned = found.state.phase === 'active' && !found.driven;
     features.push(describeSummary(repo.root, abandoned ? { ...summary, outcome: 'interrupted' } : summary));
   }
-  return answer({ features });
+  const going = features.filter(({ outcome }) => ['queued', 'running', 'paused'].includes(outcome));
+  const message = `Still under way after ${duration(PATIENCE_MS)}: ${listSome(going.map(({ feature_id }) => feature_id))}.`;
+  const late = errorBody('NOT_STOPPED', message, { next: 'surety status', retryable: true });
+  return answer({ features }, going.length > 0 ? late : null);
 }
 
 async function unsettled(mailbox: Mailbox): Promise<string[]> {

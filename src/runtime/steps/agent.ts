@@ -14,6 +14,7 @@ import { stageEntry } from '../../core/execution/catalog.ts';
 import { projectExecutionPlan } from '../../core/execution/projection.ts';
 import { listSome } from '../../core/words.ts';
 import { git } from '../../git/git.ts';
+import { whileRewriting } from '../../git/worktree.ts';
 import { ensureSuretyFolder, suretyFolder } from '../../store/feature-folder.ts';
 import { readRecord, writeIfChanged, writeJson } from '../../store/files.ts';
 import { featureFile, specText } from '../feature-files.ts';
@@ -88,10 +89,15 @@ async function ask(
   const logFile = (name: string) => featureFile(repo.root, feature_id, `logs/${step.attempt_id}-${name}.log`);
   await furnish(workspace, state, brief);
   if (writable) {
-    await prepareWorkspace(repo, workspace.dir, config, { signal, logFile: logFile('setup') }).catch((error) => {
-      // Once there is a change, it may be the change that broke the set-up, and the agent is here to mend it.
-      if (!(error instanceof SuretyError) || !audit) throw error;
-    });
+    // What a crash leaves of a set-up must not be kept as the agent's work.
+    const failure = await whileRewriting(workspace.dir, () =>
+      prepareWorkspace(repo, workspace.dir, config, { signal, logFile: logFile('setup') }).then(
+        () => null,
+        (error: unknown) => error,
+      ),
+    );
+    // Once there is a change, it may be the change that broke the set-up, and the agent is here to mend it.
+    if (failure && (!(failure instanceof SuretyError) || !audit)) throw failure;
   }
 
   const [agent, fallback = agent] = agentsFor(config, step.stage);

@@ -41,7 +41,7 @@ export async function finish({ halt }: FinishStep, state: FeatureState, context:
       input,
       timeoutMs: NOTIFY_TIMEOUT_MS,
     });
-    if (exitCode !== 0) context.onProgress?.(`The notify command ended with ${exitCode ?? 'a signal'}.`);
+    if (exitCode !== 0) context.onNotice?.(`${feature_id}: the notify command ended with ${exitCode ?? 'a signal'}.`);
   }
   return event;
 }

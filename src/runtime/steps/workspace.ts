@@ -5,13 +5,12 @@ import type { Config } from '../../core/config/config.ts';
 import { byproductsOf } from '../../core/coverage/byproducts.ts';
 import type { WorkspacePolicy } from '../../core/execution/catalog.ts';
 import { within } from '../../core/plan/paths.ts';
-import { moveBranch } from '../../git/branches.ts';
+import { checkoutOf, moveBranch, tipOf } from '../../git/branches.ts';
 import { commitIndex } from '../../git/commit.ts';
 import { git, WITHOUT_HOOKS } from '../../git/git.ts';
 import { combine } from '../../git/merge.ts';
-import { isAncestor, resolveCommit } from '../../git/objects.ts';
 import type { Repository } from '../../git/repository.ts';
-import { attachWorktree, gitDirOf, worktreeStatus } from '../../git/worktree.ts';
+import { attachWorktree, worktreeStatus } from '../../git/worktree.ts';
 import { endOrphan } from '../../process/supervise.ts';
 import { pidFileOf, worktreeOf } from './context.ts';
 
@@ -25,9 +24,13 @@ export interface Workspace {
   head: string;
 }
 
-type Feature = { feature_id: string; branch: string; head_sha: string };
+export type Feature = { feature_id: string; branch: string; head_sha: string };
 
-const workspaceOf = (repo: Repository, { feature_id, branch, head_sha }: Feature, config: Config): Workspace => ({
+export const workspaceOf = (
+  repo: Repository,
+  { feature_id, branch, head_sha }: Feature,
+  config: Config,
+): Workspace => ({
   repo,
   dir: worktreeOf(repo, feature_id),
   branch,
@@ -40,19 +43,6 @@ export async function enterWorkspace(repo: Repository, feature: Feature, config:
   await endOrphan(pidFileOf(repo, feature.feature_id));
   await attachWorktree(repo, workspace.dir, feature.branch);
   return workspace;
-}
-
-/** Ends an agent that outlived Surety, and commits what it or a person left in the worktree. Returns the branch's tip. */
-export async function recoverWorkspace(repo: Repository, feature: Feature, config: Config): Promise<string> {
-  await endOrphan(pidFileOf(repo, feature.feature_id));
-  const workspace = workspaceOf(repo, feature, config);
-  const gitDir = gitDirOf(workspace.dir);
-  if (!gitDir) return feature.head_sha;
-  for (const lock of ['index.lock', 'HEAD.lock']) rmSync(join(gitDir, lock), { force: true });
-  const status = await worktreeStatus(workspace.dir);
-  const isIdle = status.branch === null && (await isAncestor(repo, status.head, feature.head_sha));
-  if (isIdle && workOf(workspace, status).length === 0) return feature.head_sha;
-  return commitWork(workspace, `Keep unfinished work on ${feature.feature_id}`);
 }
 
 export interface Aftermath {
@@ -81,8 +71,8 @@ export async function enforceWorkspacePolicy(
 }
 
 /** Changed paths, less what setting up and running the checks leave behind. */
-function workOf(
-  { dir, config }: Workspace,
+export function workOf(
+  { dir, config }: Pick<Workspace, 'dir' | 'config'>,
   { changed, untracked }: { changed: string[]; untracked: string[] },
 ): string[] {
   const isByproduct = byproductsOf(config);
@@ -90,7 +80,7 @@ function workOf(
   return [...changed, ...untracked.filter((path) => !isByproduct(path) && !isPrepared(path))];
 }
 
-async function commitWork(workspace: Workspace, message: string): Promise<string> {
+export async function commitWork(workspace: Workspace, message: string): Promise<string> {
   const { dir, branch } = workspace;
   const status = await worktreeStatus(dir);
   // A folder here is a repository of its own, which a commit could only point at.
@@ -108,11 +98,10 @@ async function commitWork(workspace: Workspace, message: string): Promise<string
 
 /** Whoever worked here left the branch. What they committed is brought onto it. */
 async function returnToBranch({ repo, dir, branch }: Workspace, stray: string): Promise<string> {
-  const tip = await resolveCommit(repo, `refs/heads/${branch}`);
+  const tip = await tipOf(repo, branch);
   const { commit } = await combine(repo, tip ?? stray, stray, `Bring work back onto ${branch}`);
-  // Attaching first lets git refuse a branch that the user has checked out.
-  if (!tip) await moveBranch(repo, branch, commit, null);
+  // The branch moves before the worktree leaves the stray commit, but never under the user: attaching refuses that.
+  if (!(await checkoutOf(repo, branch))) await moveBranch(repo, branch, commit, tip);
   await attachWorktree(repo, dir, branch);
-  await git(dir, [...WITHOUT_HOOKS, 'merge', '--quiet', '--ff-only', commit]);
   return commit;
 }
