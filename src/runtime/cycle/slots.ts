@@ -1,6 +1,6 @@
 export interface Slots {
   /** False when the signal ended the wait, and no slot was taken. */
-  take(signal: AbortSignal): Promise<boolean>;
+  take(signal?: AbortSignal): Promise<boolean>;
   give(): void;
 }
 
@@ -10,7 +10,7 @@ export function slots(size: number): Slots {
   const waiting = new Set<(taken: boolean) => void>();
   return {
     async take(signal) {
-      if (signal.aborted) return false;
+      if (signal?.aborted) return false;
       if (free > 0) {
         free -= 1;
         return true;
@@ -19,11 +19,11 @@ export function slots(size: number): Slots {
         const leave = () => settle(false);
         const settle = (taken: boolean) => {
           waiting.delete(settle);
-          signal.removeEventListener('abort', leave);
+          signal?.removeEventListener('abort', leave);
           resolve(taken);
         };
         waiting.add(settle);
-        signal.addEventListener('abort', leave);
+        signal?.addEventListener('abort', leave);
       });
     },
     give() {
