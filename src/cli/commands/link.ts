@@ -1,3 +1,47 @@
-import { command } from '../command.ts';
+import { abridge, count, listSome, shellWord } from '../../core/words.ts';
+import { firstOf, page } from '../../report/text/layout.ts';
+import type { Linked } from '../../runtime/operations/link.ts';
+import { command, type Json } from '../command.ts';
+import { interruption } from '../interrupt.ts';
+import { printAnswer, printProgress } from '../output.ts';
 
-export const linkCommand = command('link', 'link existing tests to obligations');
+interface Flags extends Json {
+  pick?: boolean;
+  replace?: boolean;
+  base?: string;
+}
+
+function linkedText({ feature_id, path, links, dropped, unlinked }: Linked): string {
+  const linked = Object.entries(links);
+  const nothing = unlinked.length > 0 ? 'Nothing was linked.' : 'No obligation lacks a test.';
+  const quoted = (tests: string[]) => listSome(tests.map((test) => `"${abridge(test, 80)}"`)) || 'no links';
+  return page(
+    linked.length > 0 ? `Linked ${count(linked.length, 'obligation')} in ${path}. Read it, and commit it.` : nothing,
+    [
+      ...firstOf(linked, 50, ([label, tests]) => [`  ✓ ${label}  ${quoted(tests)}`]),
+      ...firstOf(dropped, 25, ({ message }) => [`  ! Dropped: ${message}`]),
+      ...(unlinked.length > 0 ? [`  ✗ No test for ${listSome(unlinked, 10)}.`] : []),
+    ],
+    `Next: surety audit ${shellWord(feature_id)}`,
+  );
+}
+
+export const linkCommand = command('link', 'link existing tests to obligations, without renaming them')
+  .argument('<spec>', "a spec, or a feature's folder")
+  .argument('[obligation]', 'such as FR-002 (default: draft links for all that lack a test)')
+  .argument('[tests...]', 'test names or test files')
+  .option('--replace', "set the obligation's links in place of adding to them")
+  .option('--pick', 'pick from a list even though an agent is configured')
+  .option('--base <ref>', 'the branch that the change will be merged into (default: the default branch)')
+  .action(async (spec: string, obligation: string | undefined, tests: string[], flags: Flags) => {
+    const { link, draftLinks } = await import('../../runtime/operations/link.ts');
+    const { json, base, replace, pick: preferPick } = flags;
+    if (obligation !== undefined || replace) {
+      const links = obligation === undefined ? [] : [{ obligation_id: obligation, tests }];
+      return printAnswer(await link({ spec, links, replace }), json, linkedText);
+    }
+    const onTerminal = process.stdin.isTTY && process.stdout.isTTY && !json;
+    const pick = onTerminal ? (await import('../pick-tests.ts')).pickTests : undefined;
+    const watch = { signal: interruption(), onProgress: printProgress };
+    printAnswer(await draftLinks({ spec, base, pick, preferPick, ...watch }), json, linkedText);
+  });
