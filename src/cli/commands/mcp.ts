@@ -1,3 +1,6 @@
-import { command } from '../command.ts';
+import { Command } from 'commander';
+import { interruption } from '../interrupt.ts';
 
-export const mcpCommand = command('mcp', 'serve the operations over MCP');
+export const mcpCommand = new Command('mcp')
+  .description('serve plans, audits and links to an agent over MCP, on stdio')
+  .action(async () => (await import('../../mcp/server.ts')).serve(interruption()));
