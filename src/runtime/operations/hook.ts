@@ -34,7 +34,8 @@ export async function installHook(options: Place & { spec: string; base?: string
   await findBase(repo, await currentHead(repo), options.base);
 
   const base = options.base === undefined ? [] : [`--base=${options.base}`];
-  const argv = [process.execPath, join(packageRoot(), packageFile.bin.surety), 'hook', 'run', ...base, '--', location.path];
+  const program = join(packageRoot(), packageFile.bin.surety);
+  const argv = [process.execPath, program, 'hook', 'run', ...base, '--', location.path];
   // To Claude Code the exit status 2 means "keep working", which a failure of Surety's must never say.
   const changed = setStopHook(repo.root, `${argv.map(shellWord).join(' ')} || exit 1`);
   await keepOutOfCommits(repo);
