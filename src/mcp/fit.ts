@@ -15,14 +15,15 @@ export interface Envelope {
 
 /** Claude Code and Codex show the model the structured result, and cut or set aside one of much over 10,000 tokens. */
 const MOST_CHARACTERS = 36_000;
+/** Claude Code takes the middle out of an error that is longer than 10,000. */
+const MOST_IN_AN_ERROR = 9500;
 const PAGE_SIZES = [200, 100, 70, 50, 35, 25, 15, 10, 5, 2, 1];
 const LONGEST_TEXT = 4000;
 const LONGEST_INNER_LIST = 20;
 
-const fits = (envelope: Envelope) => JSON.stringify(envelope).length <= MOST_CHARACTERS;
-
 /** The answer itself if it is small. Otherwise it keeps every field, and a page of each list. */
-export function fit(envelope: Envelope, offset = 0): Envelope {
+export function fit(envelope: Envelope, isError: boolean, offset = 0): Envelope {
+  const fits = (shown: Envelope) => JSON.stringify(shown).length <= (isError ? MOST_IN_AN_ERROR : MOST_CHARACTERS);
   if (offset === 0 && fits(envelope)) return envelope;
   const size = PAGE_SIZES.find((each) => fits(pageOf(envelope, offset, each))) ?? 1;
   return pageOf(envelope, offset, size);
@@ -30,6 +31,7 @@ export function fit(envelope: Envelope, offset = 0): Envelope {
 
 function pageOf({ ok, data, error }: Envelope, offset: number, size: number): Envelope {
   const totals: Record<string, number> = {};
+  const innerSize = Math.min(Math.max(size, 5), LONGEST_INNER_LIST);
   let hasMore = false;
 
   function cut(value: unknown, place: string): unknown {
@@ -39,7 +41,7 @@ function pageOf({ ok, data, error }: Envelope, offset: number, size: number): En
     }
     if (Array.isArray(value)) {
       const isPaged = place.startsWith('data') && !place.includes('[]');
-      const items = isPaged ? urgentFirst(value).slice(offset, offset + size) : value.slice(0, LONGEST_INNER_LIST);
+      const items = isPaged ? urgentFirst(value).slice(offset, offset + size) : value.slice(0, innerSize);
       if (items.length < value.length) totals[place] = Math.max(totals[place] ?? 0, value.length);
       hasMore ||= isPaged && value.length > offset + size;
       return items.map((item) => cut(item, `${place}[]`));

@@ -50,7 +50,8 @@ export function tool<Shape extends z.ZodRawShape>(definition: Definition<Shape>)
         envelope = { ok: false, error: explainFailure(error).body };
       }
       const isVerdict = effect === 'judges' && envelope.data !== undefined;
-      return { envelope: full ? envelope : fit(envelope, offset), isError: !envelope.ok && !isVerdict };
+      const isError = !envelope.ok && !isVerdict;
+      return { envelope: full ? envelope : fit(envelope, isError, offset), isError };
     },
   };
 }
