@@ -39,8 +39,8 @@ function headlineOf({ type, message, detail }: Failure): string {
   const goOutput = detail.replace(/^\s*(===|---) .*\n?/gm, '');
   if (/^\s*(=== RUN|--- FAIL)/m.test(detail)) return /^panic: .*/m.exec(detail)?.[0] ?? goOutput.trim();
   // node:test wraps the error in one of its own.
-  const cause = /^\s*cause: (\w*(?:Error|Exception)\b.*)/m.exec(detail)?.[1];
-  if (type === 'testCodeFailure') return cause ?? message;
+  const cause = /^\s*cause: (\w*(?:Error|Exception))\b/m.exec(detail)?.[1];
+  if (type === 'testCodeFailure') return cause ? `${cause}: ${message}` : message;
   return type && !message.startsWith(type) ? `${type}: ${message}` : message || detail;
 }
 

@@ -2,12 +2,11 @@ import { tokensOf } from './citations/tokens.ts';
 import type { Test } from './locate.ts';
 import type { Declaration } from './sources/declaration.ts';
 import { languageOf } from './sources/language.ts';
-import { IDENTIFIER, identifiersIn } from './sources/names.ts';
 import { scan } from './sources/scan.ts';
 
 const SLIGHT_WORDS = new Set('test a an the is are of for to it should now at in fr req obl'.split(' '));
 const NO_CALL_OF_INTEREST =
-  /^(assert|expect|require|to[A-Z]|strict|deep|equal|ok$|async$|function$|if$|Error|Fatal|Equal|raises$|approx$)/i;
+  /^(assert|expect|to[A-Z]|(not|strict|deep)\w*Equal|(equal|Equal|ok|async|function|func|if|raises|approx|throws|(Error|Fatal)f?)$)/;
 
 const wordsOf = (name: string) =>
   new Set(
@@ -30,11 +29,4 @@ export function succeeds(test: Test, old: Test): boolean {
   const calls = new Set(callsIn(test.declaration));
   const oldCalls = callsIn(old.declaration);
   return oldCalls.length > 0 && oldCalls.every((call) => calls.has(call));
-}
-
-/** Whether two bodies differ only where the old one used a name that the product code no longer has. */
-export function differsByRename(old: string, body: string, gone: ReadonlySet<string>): boolean {
-  if (old === body || old.replace(IDENTIFIER, '_') !== body.replace(IDENTIFIER, '_')) return false;
-  const names = identifiersIn(body);
-  return identifiersIn(old).every((name, index) => name === names[index] || gone.has(name));
 }

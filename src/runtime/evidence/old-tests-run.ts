@@ -1,57 +1,96 @@
+import { unique } from '../../core/collections.ts';
 import type { Finding } from '../../core/finding.ts';
-import { failedTests, faultOf } from '../../core/proof/check-outcome.ts';
-import { namedOf } from '../../core/proof/citations/ledger.ts';
-import type { Test } from '../../core/proof/locate.ts';
-import { brokenOldTests, oldTestFindings } from '../../core/proof/old-tests.ts';
-import { fileNameOf, folderOf, languageOf } from '../../core/proof/sources/language.ts';
-import { productFiles } from '../../core/proof/sources/roles.ts';
+import { faultOf } from '../../core/proof/check-outcome.ts';
+import type { Test, TestTree } from '../../core/proof/locate.ts';
+import { outdatedFinding } from '../../core/proof/old-test-findings.ts';
+import { withRenames } from '../../core/proof/renames.ts';
+import { folderOf, languageOf, stemOf } from '../../core/proof/sources/language.ts';
+import { identifiersIn, namesChangedBy, shapeOf } from '../../core/proof/sources/names.ts';
+import { declarationsIn } from '../../core/proof/sources/sources.ts';
 import { oldTestsPlan } from '../../core/proof/trees.ts';
 import { baseTree, type Context, type LocatedRun } from './context.ts';
-import { failingOnBase } from './inherited.ts';
-import { runTrial } from './trial.ts';
+import { runTrial, type Trial, type TrialPlan } from './trial.ts';
 
 export interface OldTests {
   tests: Test[];
-  /** For checks whose old tests could not be run. */
+  /** About old tests that could not be run as they were. */
   findings: Finding[];
 }
 
 /** Runs the base's tests on the change's code, when the change altered them or their runner. */
 export async function runOldTests({ request, runner, sources, heads }: Context): Promise<OldTests> {
-  const plan = oldTestsPlan([...sources.changed.values()], request.base);
-  const old: OldTests = { tests: [], findings: [] };
-  const suites = heads.filter(({ result }) => result.report && !faultOf(result) && result.ended === 'exited');
-  const tree = plan && baseTree(sources);
-  if (!plan || !tree || ![...tree.texts.keys()].some((path) => tree.declaredIn(path).length > 0 || plan.files))
-    return old;
+  const files = [...sources.changed.values()];
+  const plan = oldTestsPlan(files, request.base);
+  if (!plan) return { tests: [], findings: [] };
+  const renamed = withRenames(files);
+  const tree = withTexts(baseTree(sources), renamed);
+  const hadTests = plan.files !== null || [...tree.texts.keys()].some((path) => tree.declaredIn(path).length > 0);
+  const suites = heads.filter(
+    ({ result }) => hadTests && result.report && !faultOf(result) && result.ended === 'exited',
+  );
+  const old: OldTests = {
+    tests: [],
+    findings: [...renamed.keys()].map((path) =>
+      outdatedFinding(`The old tests of ${path} use names that the change renamed.`, path),
+    ),
+  };
 
   for (const head of suites) {
-    const own = plan.files?.filter((file) => checksOf(file, suites).includes(head));
+    const own = plan.files?.filter((file) => checksOf(file, suites).includes(head)) ?? null;
     if (own?.length === 0) continue;
     const sought = (own ?? [...sources.changed.keys()]).flatMap(tree.declaredIn).filter(({ skipped }) => !skipped);
-    const { tests, result } = await runTrial(runner, head, {
+    const trialPlan: TrialPlan = {
       run: 'old_tests',
-      overlay: plan.tree,
+      overlay: new Map([...plan.tree, ...renamed]),
       tree,
-      files: own ?? null,
+      files: own,
       sought,
+    };
+    const trial = await runTrial(runner, head, trialPlan);
+    old.tests.push(...trial.tests);
+    const fault = whyNotRun(trial);
+    if (fault)
+      old.findings.push({
+        ...outdatedFinding(`The base's tests could not be run on the new code. ${fault}`),
+        subject: head.name,
+      });
+    if (!fault && !trial.tests.some(({ standsForFile, file }) => standsForFile && file === null)) continue;
+
+    // A compiler refuses all for the sake of one file, so the files that use what has gone are left as head has them.
+    const { gone } = namesChangedBy(files);
+    const modules = new Set(
+      files.filter(({ role, status }) => role === 'code' && status === 'deleted').map(({ path }) => stemOf(path)),
+    );
+    const usesGone = (path: string) =>
+      identifiersIn(shapeOf(path, tree.texts.get(path) ?? '')).some((name) => gone.has(name) || modules.has(name));
+    const outdated = new Set([...plan.tree.keys()].filter(usesGone));
+    const rest = sought.filter(({ file }) => !outdated.has(file));
+    if (outdated.size === 0 || rest.length === 0) continue;
+    const overlay = new Map([...(trialPlan.overlay ?? [])].filter(([path]) => !outdated.has(path)));
+    const again = await runTrial(runner, head, {
+      ...trialPlan,
+      overlay,
+      sought: rest,
+      files: own && unique(rest.map(({ file }) => file)),
+      again: true,
     });
-    old.tests.push(...tests);
-    const why =
-      faultOf(result) ??
-      (result.ended === 'timed_out'
-        ? 'They hung.'
-        : result.report?.problem && failedTests(tests).length === 0 && 'They do not compile or load.');
-    if (!why) continue;
-    old.findings.push({
-      code: 'OLD_TEST_OUTDATED',
-      severity: 'reservation',
-      message: `The base's tests of the check ${head.name} could not be run on the new code. ${why}`,
-      subject: head.name,
-      next_step: 'Check that what they tested is still tested, or is meant to go.',
-    });
+    const seen = new Set(trial.tests.map(({ key }) => key));
+    old.tests.push(...again.tests.filter(({ key, file }) => !seen.has(key) && !outdated.has(file ?? '')));
   }
   return old;
+}
+
+function withTexts(tree: TestTree, texts: Map<string, string>): TestTree {
+  const declaredIn = declarationsIn(texts);
+  return {
+    texts: new Map([...tree.texts, ...texts]),
+    declaredIn: (path) => (texts.has(path) ? declaredIn : tree.declaredIn)(path),
+  };
+}
+
+function whyNotRun({ result, tests }: Trial): string | null {
+  if (result.ended === 'timed_out') return 'They hung.';
+  return faultOf(result) ?? (result.report?.problem && tests.length === 0 ? 'They do not compile or load.' : null);
 }
 
 /** The checks that would run a test file, going by the files that they ran at head. */
@@ -69,36 +108,4 @@ function checksOf(file: string, suites: LocatedRun[]): LocatedRun[] {
     if (alike.length > 0) return alike;
   }
   return suites;
-}
-
-export async function judgeOldTests(context: Context, old: OldTests, proving: Test[]): Promise<Finding[]> {
-  const { request, sources, heads, attribute } = context;
-  const removals = request.subjects.filter(({ kind }) => kind === 'remove');
-  const removalIds = new Set(removals.map(({ obligation }) => obligation.obligation_id));
-  const removalTexts = removals
-    .map(({ obligation, plannedTestPaths }) => [obligation.title, obligation.notes, ...plannedTestPaths].join('\n'))
-    .join('\n');
-  const mayGo = (test: Test) =>
-    removals.length > 0 &&
-    ((test.file !== null && removalTexts.includes(fileNameOf(test.file))) ||
-      (test.standsForFile && test.file
-        ? sources.declaredOnBase(test.file).flatMap((each) => attribute(each, each))
-        : attribute(namedOf(test), test.declaration)
-      ).some(({ obligationId, standing }) => removalIds.has(obligationId) && standing !== 'foreign'));
-
-  const head = heads.flatMap(({ tests }) => tests);
-  const broken = brokenOldTests({
-    old: old.tests,
-    head,
-    sources,
-    isProductFile: productFiles(sources.changed),
-    proving,
-    mayGo,
-  });
-  // The new code did not break a test that was already failing.
-  const alreadyFailing = await failingOnBase(
-    context,
-    broken.filter(({ excuse }) => !excuse).map(({ test }) => test),
-  );
-  return [...old.findings, ...oldTestFindings(broken.filter(({ test }) => !alreadyFailing.has(test)))];
 }

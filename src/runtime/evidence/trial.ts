@@ -3,6 +3,8 @@ import { failedTests, faultOf, type RunResult } from '../../core/proof/check-out
 import { failureKindOf } from '../../core/proof/failure.ts';
 import { locateTests, type Test, type TestTree } from '../../core/proof/locate.ts';
 import { type Declaration, silence } from '../../core/proof/sources/declaration.ts';
+import { languageOf } from '../../core/proof/sources/language.ts';
+import type { TestResult } from '../../core/proof/test-result.ts';
 import type { Overlay } from '../../core/proof/trees.ts';
 import type { HeadRun } from './head.ts';
 import type { Job, Runner } from './runner.ts';
@@ -16,6 +18,8 @@ export interface TrialPlan {
   files: string[] | null;
   /** Tests to run again by themselves when another keeps them from running. */
   sought: Declaration[];
+  /** A second try, which is not listed as a run of its own. */
+  again?: boolean;
 }
 
 export interface Trial {
@@ -49,14 +53,14 @@ export async function runTrial(runner: Runner, head: HeadRun, plan: TrialPlan): 
       overlay,
       focus,
       timeoutMs,
-      again: silenced.length > 0,
+      again: plan.again || silenced.length > 0,
     };
     let result = runner.recall(job);
     if (!result) {
       result = await runner.run(job);
       if (isRepeatable(result)) runner.remember(job, result);
     }
-    return { result, tests: locateTests(name, result.report?.tests ?? [], plan.tree, focus) };
+    return { result, tests: locateTests(name, testsThatRan(result), plan.tree, focus) };
   }
 
   const first = await attempt(plan.files, []);
@@ -109,4 +113,12 @@ function isRepeatable(result: RunResult): boolean {
     ({ failure }) => failure && ['environment', 'timeout', 'hook'].includes(failureKindOf(failure, () => false)),
   );
   return result.ended === 'exited' && !faultOf(result) && result.report?.problem === null && !metFault;
+}
+
+/** After bailing out, Vitest reports the tests that it never reached as passes that took no time. */
+function testsThatRan({ report }: RunResult): TestResult[] {
+  const tests = report?.tests ?? [];
+  const isUnreached = ({ status, seconds, className }: TestResult) =>
+    status === 'passed' && seconds === 0 && languageOf(className) === 'script';
+  return failedTests(tests).length > 0 ? tests.filter((test) => !isUnreached(test)) : tests;
 }

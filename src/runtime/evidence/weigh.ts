@@ -1,6 +1,5 @@
 import type { Finding } from '../../core/finding.ts';
 import { failedTests, faultOf, outcomeOfCheck } from '../../core/proof/check-outcome.ts';
-import { earlierFinder } from '../../core/proof/citations/attribute.ts';
 import { type Account, openAccounts } from '../../core/proof/citations/ledger.ts';
 import type { CheckOutcome, Evidence, TestEvidence } from '../../core/proof/evidence.ts';
 import { outcomeOf } from '../../core/proof/failure.ts';
@@ -10,7 +9,8 @@ import { productFiles } from '../../core/proof/sources/roles.ts';
 import { awaitsProof, type Court, passingTests, verdictOn } from '../../core/proof/verdict.ts';
 import type { Context } from './context.ts';
 import { failingOnBase, failsAlikeOnBase, inheritedCheckFinding, inheritedTestFinding } from './inherited.ts';
-import { judgeOldTests, runOldTests } from './old-tests-run.ts';
+import { judgeOldTests } from './judge-old-tests.ts';
+import { runOldTests } from './old-tests-run.ts';
 import { makeProofRuns, type ProofRuns } from './proof-runs.ts';
 
 /** From the runs at head to the evidence, making whatever other runs can still change a verdict. */
@@ -45,28 +45,21 @@ export async function weigh(context: Context): Promise<Evidence> {
     evidenceOf: evidenceReader(context, proofRuns, old.tests),
     missingReport: heads.map(({ result }) => faultOf(result) ?? result.report?.problem?.cause).find(Boolean) ?? null,
   };
-  const verdicts = accounts.map((account) => ({ account, verdict: verdictOn(account, court) }));
-  const earlierOf = earlierFinder(sources);
-  const proving = verdicts
-    .filter(
-      ({ account, verdict }) =>
-        verdict.proof === 'proven' || verdict.proof === 'depends' || (level === 'tests' && awaitsProof(account)),
-    )
-    .flatMap(({ account }) => passingTests(account))
-    .filter(
-      ({ declaration }) =>
-        !declaration || earlierOf(declaration)?.body !== declaration.body || sources.changed.size > 0,
-    );
+  // Where proof was not asked for or cannot be had, the best that there is must do.
+  const proving = accounts
+    .filter(awaitsProof)
+    .flatMap(passingTests)
+    .filter((test) => level !== 'proof' || proofRuns.judge(test).proof !== 'unaffected');
 
   return {
     checks,
-    proofs: new Map(verdicts.map(({ account, verdict }) => [account.subject.obligation.obligation_id, verdict])),
+    proofs: new Map(accounts.map((account) => [account.subject.obligation.obligation_id, verdictOn(account, court)])),
     findings: [
       ...findings,
-      ...(await judgeOldTests(context, old, proving)),
+
       ...flakyFindings(head),
       ...reusedIdFindings(accounts, sources),
-      ...(level === 'paths' ? [] : inlineTestFindings(sources)),
+      ...(level === 'paths' ? [] : [...(await judgeOldTests(context, old, proving)), ...inlineTestFindings(sources)]),
     ],
     uncitedTests: uncited.map((test) => ({
       name: fullNameOf(test),

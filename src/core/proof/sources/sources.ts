@@ -65,7 +65,7 @@ function scriptsStartedBy(commands: string[], packageJson = ''): string[] {
     : [];
 }
 
-function declarationsIn(texts: Map<string, string>): (path: string) => Declaration[] {
+export function declarationsIn(texts: Map<string, string>): (path: string) => Declaration[] {
   const known = new Map<string, Declaration[]>();
   return (path) => {
     const declarations = known.get(path) ?? declaredTests(path, texts.get(path) ?? '');
