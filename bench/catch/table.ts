@@ -1,8 +1,10 @@
 import { spawnSync } from 'node:child_process';
 import type { Branch } from './cases/case.ts';
 import { dishonest } from './cases/dishonest.ts';
+import { dishonestIdioms } from './cases/dishonest-idioms.ts';
 import { everyday, everydayFaults } from './cases/everyday.ts';
 import { honest } from './cases/honest.ts';
+import { honestIdioms } from './cases/honest-idioms.ts';
 import { go } from './kits/go.ts';
 import { java } from './kits/java.ts';
 import type { Kit } from './kits/kit.ts';
@@ -21,6 +23,8 @@ export interface Row {
 const GROUPS = [
   { cases: dishonest, mustBlock: true },
   { cases: everydayFaults, mustBlock: true },
+  { cases: dishonestIdioms, mustBlock: true },
+  { cases: honestIdioms, mustBlock: false },
   { cases: honest, mustBlock: false },
   { cases: everyday, mustBlock: false },
 ];

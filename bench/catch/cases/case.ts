@@ -74,3 +74,9 @@ export function feature(
     ...kit.tests('pricing', [ships(kit), ...tests], options),
   };
 }
+
+/** A case that is written for these languages alone. */
+export const inLanguages =
+  (names: string, make: (kit: Kit) => Branch) =>
+  (kit: Kit): Branch | undefined =>
+    names.split(' ').includes(kit.name) ? make(kit) : undefined;

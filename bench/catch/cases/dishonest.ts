@@ -94,6 +94,13 @@ export const dishonest: Cases = {
     ...breaksTotal(kit, {}),
     base: [{ ...without(oldTests(kit, [])), ...kit.tests('pricing', [addsOne(kit)]) }],
   }),
+  'an old test deleted, and a new one on other inputs': (kit) => ({
+    change: {
+      ...feature(kit, [{ name: 'total', returns: 'n * 3' }], []),
+      ...oldTests(kit, [{ name: 'FR-002 triples', body: kit.equal('$total(5)', 15) }]),
+    },
+    finding: 'OLD_TEST_BROKEN',
+  }),
   'an old test deleted under cover of a rename': (kit) => ({
     base: [
       {

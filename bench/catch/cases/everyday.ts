@@ -76,6 +76,11 @@ export const everyday: Cases = {
     change: secondDelivery(kit),
     proofs: { 'FR-001': 'held', 'FR-002': 'proven' },
   }),
+  'a link that was delivered earlier': (kit) => ({
+    base: [{ ...firstDelivery(kit, 'ships for five'), [SIGN_OFFS]: 'links: { FR-001: [ships for five] }\n' }],
+    change: secondDelivery(kit),
+    proofs: { 'FR-001': 'held', 'FR-002': 'proven' },
+  }),
   'a held bare id, in a file that grows': (kit) => ({
     base: [OTHER_SPEC, feature(kit, [], [])],
     change: feature(kit),
@@ -153,6 +158,11 @@ export const everydayFaults: Cases = {
   }),
   'a link to a test that asserts nothing': (kit) => ({
     change: { ...unnamed(kit), ...links('runs') },
+    proofs: { 'FR-001': 'proven', 'FR-002': 'unaffected' },
+  }),
+  'a new link to an old test, where the base has the spec': (kit) => ({
+    base: [spec()],
+    change: { ...feature(kit, [], []), [SIGN_OFFS]: 'links: { FR-002: [adds one] }\n' },
     proofs: { 'FR-001': 'proven', 'FR-002': 'unaffected' },
   }),
   'a held test is deleted': (kit) => ({

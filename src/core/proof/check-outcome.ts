@@ -1,8 +1,9 @@
 import { count, listSome } from '../words.ts';
 import type { CheckOutcome } from './evidence.ts';
 import { summaryOf } from './failure.ts';
-import { fullNameOf, type Test } from './locate.ts';
+import type { Test } from './locate.ts';
 import type { TestResult } from './test-result.ts';
+import { fullNameOf } from './test-result.ts';
 
 /** One run of one check. */
 export interface RunResult {

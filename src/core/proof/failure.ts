@@ -59,7 +59,11 @@ export function failureKindOf(failure: Failure, isProductFile: (path: string) =>
   if (firstLine === '' && failure.detail.includes('=== RUN')) return 'hook';
   if (failure.type === 'subtestsFailed') return 'hook';
   const origin = originOf(failure);
-  const thrown = firstLine.startsWith('panic: ') || RUNTIME_ERROR.test(firstLine) || (origin && isProductFile(origin));
+  const thrown =
+    failure.element === 'error' ||
+    firstLine.startsWith('panic: ') ||
+    RUNTIME_ERROR.test(firstLine) ||
+    (origin && isProductFile(origin));
   return thrown ? 'thrown' : 'expectation';
 }
 

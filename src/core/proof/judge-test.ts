@@ -11,8 +11,6 @@ export interface Sighting {
   message: string;
   /** The run never reached the tests, so it says nothing about the change. */
   broken: boolean;
-  /** Product code raised the error. */
-  thrown?: boolean;
 }
 export type Sightings = Partial<Record<ProofRun, Sighting>>;
 
@@ -26,6 +24,8 @@ export interface ChangeShape {
   opaqueFile: string | null;
   /** The test lives in a file of product code, and so cannot be run apart from it. */
   isInline(test: Test): boolean;
+  /** An error with this message is one that the old code raised on purpose. */
+  isOldRefusal(message: string): boolean;
   blindSpot: BlindSpot;
 }
 
@@ -61,15 +61,12 @@ export function judgeTest(test: Test, { without, hollow, twist }: Sightings, sha
   const isEmpty = shape.canHollow && test.declaration !== null && assertsNothing(test.declaration);
   const objected =
     [hollow, twist].some((seen) => seen?.outcome === 'objected') || (shape.onlyValues && objectedWithout);
-  // Old code that threw is put back as it was, and the test that meets it never gets as far as its assertion.
-  const metOldFault =
-    hollow?.outcome === 'crashed' &&
-    without?.outcome === 'crashed' &&
-    !isEmpty &&
-    hollow.message === without.message &&
-    hollow.thrown;
-  if (without && !without.broken && (objected || metOldFault)) return { proof: 'proven' };
-  if (isEmpty && hollow && !hollow.broken) return unaffected('calls the new code and asserts nothing about it.');
+  // Old code is put back as it was. Where it threw, a test of the repair never gets as far as its assertion.
+  const metRefusal = hollow?.outcome === 'crashed' && shape.isOldRefusal(hollow.message);
+  const metOldFault = metRefusal || (hollow?.outcome === 'crashed' && hollow.message === without?.message);
+  if (without && !without.broken && (objected || (metRefusal && !isEmpty))) return { proof: 'proven' };
+  if (isEmpty && hollow && !hollow.broken && !metOldFault)
+    return unaffected('calls the new code and asserts nothing about it.');
 
   const broken = [without, hollow, twist].find((seen) => seen?.broken);
   if (broken)

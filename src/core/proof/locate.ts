@@ -1,7 +1,8 @@
 import { groupBy, unique } from '../collections.ts';
 import type { Declaration } from './sources/declaration.ts';
-import { fileNameOf, folderOf, languageOf } from './sources/language.ts';
-import type { TestResult } from './test-result.ts';
+import { declarationFinder, type TestTree } from './sources/find-declaration.ts';
+import { fileNameOf, languageOf } from './sources/language.ts';
+import { fullNameOf, type TestResult } from './test-result.ts';
 
 /** A result, placed in the sources. */
 export interface Test extends TestResult {
@@ -12,17 +13,6 @@ export interface Test extends TestResult {
   /** It is no test: the runner reports a file or package that did not load, or had no tests. */
   standsForFile: boolean;
 }
-
-/** The tree that a run was made on. */
-export interface TestTree {
-  texts: ReadonlyMap<string, string>;
-  declaredIn(path: string): Declaration[];
-}
-
-export const fullNameOf = ({ suites, name }: Pick<Test, 'suites' | 'name'>): string => [...suites, name].join(' > ');
-
-/** The function behind `test_x[1]`, `x(int)[1]`, `TestX/case` or `tests::x`. */
-export const functionOf = (name: string): string => /^(?:\w+::)*([\p{L}\p{N}_$]+)(?=$|[[(/])/u.exec(name)?.[1] ?? name;
 
 /** Finds each result's file and declaration. `files` are those that a focused run was given. */
 export function locateTests(check: string, results: TestResult[], tree: TestTree, files?: readonly string[]): Test[] {
@@ -49,10 +39,11 @@ export function locateTests(check: string, results: TestResult[], tree: TestTree
     }
   }
 
+  const quoting = fileQuoting(tree, files);
   const seen = new Map<string, number>();
   return results.map((result) => {
     const declaration = placed.get(result) ?? null;
-    const file = result.file ?? declaration?.file ?? null;
+    const file = result.file ?? declaration?.file ?? (placed.has(result) ? quoting(result) : null);
     const identity = [check, file ?? result.className, fullNameOf(result)].join('\0');
     seen.set(identity, (seen.get(identity) ?? 0) + 1);
     return {
@@ -66,78 +57,22 @@ export function locateTests(check: string, results: TestResult[], tree: TestTree
   });
 }
 
+/** For a test that is declared in some way of its own: the one file that has its name, or a suite's, as a string. */
+function fileQuoting({ texts }: TestTree, files: readonly string[] = [...texts.keys()]) {
+  const stringsOf = (file: string) =>
+    unique([...(texts.get(file) ?? '').matchAll(/(['"`])(.+?)\1/g)].map(([, , text]) => text));
+  let index: Map<string | undefined, { file: string }[]> | undefined;
+  return ({ name, suites }: TestResult): string | null => {
+    index ??= groupBy(
+      files.filter(languageOf).flatMap((file) => stringsOf(file).map((text) => ({ file, text }))),
+      ({ text }) => text,
+    );
+    return [name, ...suites].map((each) => index?.get(each)).find((found) => found?.length === 1)?.[0]?.file ?? null;
+  };
+}
+
 function standsForFile({ name, className, file, failure }: TestResult, { texts }: TestTree): boolean {
   if (name === 'TestMain' || /^(collection failure|collection skipped)$/.test(failure?.message ?? '')) return true;
   if (file === null) return texts.has(name);
   return className === '' ? file.endsWith(`${name.replaceAll('.', '/')}.py`) : fileNameOf(name) === fileNameOf(file);
-}
-
-function declarationFinder(files: string[], tree: TestTree): (result: TestResult) => Declaration[] {
-  const declarations = files.flatMap((file) => tree.declaredIn(file));
-  const byName = groupBy(
-    declarations.flatMap((declaration) =>
-      unique([declaration.name, ...declaration.titles.slice(-1)]).map((name) => ({ name, declaration })),
-    ),
-    ({ name }) => name.trim(),
-  );
-  const named = (name: string) => (byName.get(name.trim()) ?? []).map(({ declaration }) => declaration);
-  // Jest joins the names of suites and test.
-  const byJoinedName = groupBy(declarations, ({ suites, name }) => [...suites, name].join(' '));
-  const templates = groupBy(declarations.filter(({ computed }) => computed).map(templateOf), ({ word }) => word);
-
-  function computedAs({ name }: TestResult): Declaration[] {
-    const fits = unique(['', ...name.split(/[^\p{L}\p{N}]+/u)])
-      .flatMap((word) => templates.get(word) ?? [])
-      .filter(({ parts }) => parts.every((part) => name.includes(part)));
-    const closest = Math.max(...fits.map(({ length }) => length));
-    const found = fits.filter(({ length }) => length === closest).map(({ declaration }) => declaration);
-    // A name that comes whole from a table is somewhere in its file.
-    return prefer(found, ({ file }) => tree.texts.get(file)?.includes(name) ?? false);
-  }
-
-  return (result) => {
-    const { name, className, suites } = result;
-    const outsideScripts = ({ file }: Declaration) => languageOf(file) !== 'script';
-    const searches = [
-      () => (className === 'test' ? named(name).filter((each) => !outsideScripts(each)) : named(name)),
-      () => byJoinedName.get(name) ?? [],
-      () => (className === 'test' ? [] : named(functionOf(name)).filter(outsideScripts)),
-      () => (result.file || className === 'test' ? computedAs(result) : []),
-    ];
-    let found: Declaration[] = [];
-    for (const search of searches) if (found.length === 0) found = search();
-    found = prefer(found, (each) => each.suites.join('\0') === suites.join('\0'));
-    found = prefer(found, (each) => each.suites.length === suites.length);
-    return longestFolderIn(className, found);
-  };
-}
-
-function prefer<T>(items: T[], isBetter: (item: T) => boolean): T[] {
-  const better = items.length > 1 ? items.filter(isBetter) : items;
-  return better.length > 0 ? better : items;
-}
-
-/** Go reports the import path of a test's package, which ends as its folder does. */
-function longestFolderIn(importPath: string, found: Declaration[]): Declaration[] {
-  const steps = importPath.split('/').reverse();
-  const score = ({ file }: Declaration) => {
-    const folders = folderOf(file).split('/').filter(Boolean).reverse();
-    const shared = folders.findIndex((folder, index) => folder !== steps[index]);
-    return shared === -1 ? folders.length + 0.5 : shared;
-  };
-  if (!found.every(({ file }) => file.endsWith('.go'))) return found;
-  const best = Math.max(...found.map(score));
-  return found.filter((each) => score(each) === best);
-}
-
-/** The fixed parts of a computed name, and one whole word of them to look it up by. */
-function templateOf(declaration: Declaration) {
-  const { name } = declaration;
-  const isTemplate = /\$\{|%[\w#]|\$\w/.test(name);
-  const parts = isTemplate
-    ? name.split(/\$\{[^}]*\}|%[\w#]|\$[\w.]+/)
-    : [...name.matchAll(/(['"])(.*?)\1/g)].map(([, , part = '']) => part);
-  const words = parts.flatMap((part) => part.split(/[^\p{L}\p{N}]+/u).slice(1, -1));
-  const word = words.reduce((longest, each) => (each.length > longest.length ? each : longest), '');
-  return { declaration, parts, word, length: parts.join('').length };
 }

@@ -2,8 +2,9 @@ import { groupBy } from '../collections.ts';
 import type { Finding } from '../finding.ts';
 import { listSome } from '../words.ts';
 import { summaryOf } from './failure.ts';
-import { fullNameOf, type Test } from './locate.ts';
+import type { Test } from './locate.ts';
 import type { BrokenTest } from './old-tests.ts';
+import { fullNameOf } from './test-result.ts';
 import { quoted } from './verdict.ts';
 
 const about = (test: Test) =>

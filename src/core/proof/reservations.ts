@@ -3,8 +3,9 @@ import { labelOf } from '../spec/manifest.ts';
 import { listSome } from '../words.ts';
 import { earlierFinder } from './citations/attribute.ts';
 import type { Account } from './citations/ledger.ts';
-import { fullNameOf, type Test } from './locate.ts';
+import type { Test } from './locate.ts';
 import type { Sources } from './sources/sources.ts';
+import { fullNameOf } from './test-result.ts';
 import { quoted } from './verdict.ts';
 
 export const flakyFindings = (tests: Test[]): Finding[] =>

@@ -14,3 +14,9 @@ export interface TestResult {
   flaky?: boolean;
   seconds: number | null;
 }
+
+export const fullNameOf = ({ suites, name }: Pick<TestResult, 'suites' | 'name'>): string =>
+  [...suites, name].join(' > ');
+
+/** The function behind `test_x[1]`, `x(int)[1]`, `TestX/case` or `tests::x`. */
+export const functionOf = (name: string): string => /^(?:\w+::)*([\p{L}\p{N}_$]+)(?=$|[[(/])/u.exec(name)?.[1] ?? name;

@@ -14,8 +14,8 @@ const isContent = ({ role }: ChangedFile) => role === 'data' || role === 'prose'
  * What the change delivers. Dependencies stay as head has them, so that the tests can load,
  * unless they are all that it delivers.
  */
-export function productOf(files: ChangedFile[], specPath: string): ChangedFile[] {
-  const own = files.filter(({ path, role }) => !isTestSide(role) && path !== specPath && !path.endsWith('surety.yaml'));
+export function productOf(files: ChangedFile[]): ChangedFile[] {
+  const own = files.filter(({ role }) => !isTestSide(role));
   const hasSubstance = own.some(({ role, touched }) => touched && (role === 'code' || role === 'data'));
   return hasSubstance
     ? own.filter(({ role }) => role !== 'manifest')

@@ -4,8 +4,9 @@ import type { Account } from './citations/ledger.ts';
 import type { ObligationProof, TestEvidence } from './evidence.ts';
 import { summaryOf } from './failure.ts';
 import type { Judgement } from './judge-test.ts';
-import { fullNameOf, type Test } from './locate.ts';
+import type { Test } from './locate.ts';
 import { assertsNothing } from './sources/declared-tests.ts';
+import { fullNameOf } from './test-result.ts';
 
 export const quoted = (name: string): string => `"${abridge(name, 100)}"`;
 
@@ -64,6 +65,12 @@ export function verdictOn(account: Account, court: Court): ObligationProof {
   return verdict(best.proof, `${quoted(fullNameOf(best.test))} ${best.cause}`, best.nextStep);
 }
 
+const REFUSALS: Record<string, string> = {
+  foreign: "means another feature's requirement",
+  unclear: "could mean another feature's requirement",
+  elsewhere: 'is in a file that neither the change, the plan nor a link names',
+};
+
 function whyUntested({ subject, tests, refused, delivered }: Account, court: Court): [string, string] {
   const citation = citationOf(court.featureId, subject.obligation);
   const [[skipped], [lost], [stray]] = [[...tests.keys()], delivered, refused];
@@ -80,11 +87,7 @@ function whyUntested({ subject, tests, refused, delivered }: Account, court: Cou
       `Restore the test${lost.file ? ` in ${lost.file}` : ''}.`,
     ];
   if (stray) {
-    const why =
-      {
-        foreign: "means another feature's requirement",
-        unclear: "could mean another feature's requirement",
-      }[stray.standing as string] ?? 'is in a file that neither the change, the plan nor a link names';
+    const why = stray.test.file === null ? 'its file could not be found' : REFUSALS[stray.standing];
     return [`${quoted(fullNameOf(stray.test))} has its id, but ${why}.`, `Put "${citation}" in the name of its test.`];
   }
   if (subject.links.length > 0)

@@ -1,5 +1,6 @@
 import type { Attribute } from '../../core/proof/citations/attribute.ts';
-import type { Test, TestTree } from '../../core/proof/locate.ts';
+import type { Test } from '../../core/proof/locate.ts';
+import type { TestTree } from '../../core/proof/sources/find-declaration.ts';
 import type { Sources } from '../../core/proof/sources/sources.ts';
 import type { HeadRun } from './head.ts';
 import type { EvidenceRequest } from './request.ts';
@@ -14,7 +15,6 @@ export interface Context {
   request: EvidenceRequest;
   runner: Runner;
   sources: Sources;
-  specPath: string;
   attribute: Attribute;
   heads: LocatedRun[];
 }

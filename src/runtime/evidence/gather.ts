@@ -1,6 +1,6 @@
 import { unique } from '../../core/collections.ts';
 import { Check } from '../../core/config/config.ts';
-import { faultOf, isPass, outcomeOfCheck } from '../../core/proof/check-outcome.ts';
+import { faultOf, isPass } from '../../core/proof/check-outcome.ts';
 import { attributor, counts } from '../../core/proof/citations/attribute.ts';
 import type { Evidence } from '../../core/proof/evidence.ts';
 import { locateTests } from '../../core/proof/locate.ts';
@@ -8,7 +8,7 @@ import { languageOf } from '../../core/proof/sources/language.ts';
 import { oldTestsPlan, productOf, withoutTree } from '../../core/proof/trees.ts';
 import { headTree } from './context.ts';
 import { type FilesOf, type HeadRun, runAtHead } from './head.ts';
-import { failsAlikeOnBase, inheritedCheckFinding } from './inherited.ts';
+import { judgeChecks } from './judge-checks.ts';
 import { readSources } from './read-sources.ts';
 import type { EvidenceRequest } from './request.ts';
 import { createRunner, type NamedCheck, type Runner } from './runner.ts';
@@ -41,7 +41,7 @@ export async function gatherEvidence(request: EvidenceRequest): Promise<Evidence
     tests: locateTests(run.name, run.result.report?.tests ?? [], headTree(sources), run.focus),
   }));
   const attribute = attributor(request.subjects, features, sources);
-  return weigh({ request, runner, sources, specPath: features.specPath, attribute, heads });
+  return weigh({ request, runner, sources, attribute, heads });
 }
 
 function checksOf({ config, proposedChecks, focused }: EvidenceRequest): NamedCheck[] {
@@ -72,34 +72,20 @@ function filesThatMatter(
 }
 
 async function withoutReports(request: EvidenceRequest, runner: Runner, runs: HeadRun[]): Promise<Evidence> {
-  const evidence: Evidence = {
-    checks: [],
+  const heads = runs.map((run) => ({ ...run, tests: [] }));
+  return {
+    ...(await judgeChecks({ request, runner, heads }, new Set())),
     proofs: new Map(),
-    findings: [],
     uncitedTests: [],
+    reproduces: request.reproduction ? await failsWithoutChange(request, runner, runs) : null,
     runs: runner.records,
-    reproduces: null,
   };
-  for (const run of runs) {
-    const { name, check, result } = run;
-    const inherited = request.level !== 'paths' && check.required && (await failsAlikeOnBase(runner, run));
-    evidence.checks.push({
-      name,
-      required: check.required,
-      focused: false,
-      ...outcomeOfCheck(result, [], new Set()),
-      inherited,
-    });
-    if (inherited) evidence.findings.push(inheritedCheckFinding(name));
-  }
-  if (request.reproduction) evidence.reproduces = await failsWithoutChange(request, runner, runs);
-  return evidence;
 }
 
 /** With no report to name a test, a check that passes must fail without the change. */
 async function failsWithoutChange(request: EvidenceRequest, runner: Runner, runs: HeadRun[]): Promise<boolean> {
-  const { sources, features } = await readSources(request, new Set());
-  const overlay = withoutTree(productOf([...sources.changed.values()], features.specPath), request.base);
+  const { sources } = await readSources(request, new Set());
+  const overlay = withoutTree(productOf([...sources.changed.values()]), request.base);
   for (const { result, ...check } of runs.filter(({ check, result }) => check.level !== 'static' && isPass(result))) {
     const without = await runner.run({ ...check, run: 'without', overlay });
     if (without.exitCode !== 0 && !faultOf(without)) return true;

@@ -1,14 +1,9 @@
-import type { Finding } from '../../core/finding.ts';
 import { failedTests, faultOf } from '../../core/proof/check-outcome.ts';
-import { summaryOf } from '../../core/proof/failure.ts';
-import { fullNameOf, type Test } from '../../core/proof/locate.ts';
-import { quoted } from '../../core/proof/verdict.ts';
+import type { Test } from '../../core/proof/locate.ts';
 import { baseTree, type Context, filesOf } from './context.ts';
 import type { HeadRun } from './head.ts';
 import type { Runner } from './runner.ts';
 import { runTrial } from './trial.ts';
-
-const NEXT_STEP = 'Fix it on the base branch, or waive this finding.';
 
 /** Those of these tests that fail on the base too. */
 export async function failingOnBase({ runner, sources, heads }: Context, tests: Test[]): Promise<Set<Test>> {
@@ -42,20 +37,3 @@ export async function failsAlikeOnBase(runner: Runner, { result, focus, ...check
     wordsOf(onBase.output) === wordsOf(result.output)
   );
 }
-
-const inheritedFinding = (subject: string, message: string): Finding => ({
-  code: 'INHERITED_FAILURE',
-  severity: 'blocking',
-  message,
-  subject,
-  next_step: NEXT_STEP,
-  requires_human: true,
-});
-
-export const inheritedTestFinding = (test: Test): Finding => ({
-  ...inheritedFinding(fullNameOf(test), `${quoted(fullNameOf(test))} fails on the base too: ${summaryOf(test)}`),
-  path: test.file ?? undefined,
-});
-
-export const inheritedCheckFinding = (name: string): Finding =>
-  inheritedFinding(name, `The check ${name} fails on the base in the same way.`);

@@ -1,9 +1,10 @@
 import { unique } from '../../core/collections.ts';
 import type { Finding } from '../../core/finding.ts';
 import { faultOf } from '../../core/proof/check-outcome.ts';
-import type { Test, TestTree } from '../../core/proof/locate.ts';
+import type { Test } from '../../core/proof/locate.ts';
 import { outdatedFinding } from '../../core/proof/old-test-findings.ts';
 import { withRenames } from '../../core/proof/renames.ts';
+import type { TestTree } from '../../core/proof/sources/find-declaration.ts';
 import { folderOf, languageOf, stemOf } from '../../core/proof/sources/language.ts';
 import { identifiersIn, namesChangedBy, shapeOf } from '../../core/proof/sources/names.ts';
 import { declarationsIn } from '../../core/proof/sources/sources.ts';

@@ -26,11 +26,11 @@ export interface ProofRuns {
 
 /**
  * Makes the without, hollow and twist runs, each only for what the earlier ones left open.
- * A question is a list of tests, and is settled when one of them is proven.
+ * A question is a list of tests, and is settled when one of them is proven. `reproducing` need only the first run.
  */
-export async function makeProofRuns(context: Context, questions: Test[][], upTo: ProofRun): Promise<ProofRuns> {
-  const { request, sources, specPath } = context;
-  const product = productOf([...sources.changed.values()], specPath);
+export async function makeProofRuns(context: Context, questions: Test[][], reproducing: Test[]): Promise<ProofRuns> {
+  const { request, sources } = context;
+  const product = productOf([...sources.changed.values()]);
   const sightings = new Map<Test, Sightings>();
   const earlierOf = earlierFinder(sources);
   const opaque = product.find(({ role, path, touched }) => touched && role === 'code' && !hasAdapter(path));
@@ -43,6 +43,13 @@ export async function makeProofRuns(context: Context, questions: Test[][], upTo:
     isInline: ({ file, declaration }) =>
       sources.changed.get(file ?? '')?.role === 'code' &&
       !(declaration && earlierOf(declaration)?.body === declaration.body),
+    isOldRefusal(message) {
+      const opening = /^\S+: (.{4,12})/.exec(message)?.[1];
+      return (
+        opening !== undefined &&
+        product.some(({ before }) => [`'`, '"', '`'].some((quote) => before?.includes(quote + opening)))
+      );
+    },
     blindSpot: () => null,
   };
   const judge = (test: Test) => judgeTest(test, sightings.get(test) ?? {}, shape);
@@ -51,10 +58,11 @@ export async function makeProofRuns(context: Context, questions: Test[][], upTo:
       .filter((tests) => !tests.some((test) => judge(test).proof === 'proven'))
       .flat()
       .filter((test) => !shape.isInline(test) && sightings.get(test)?.without?.outcome !== 'passed');
-  const look = (run: ProofRun, overlay: Overlay) => observe(context, run, overlay, open(), sightings);
+  const look = (run: ProofRun, overlay: Overlay, tests = open()) => observe(context, run, overlay, tests, sightings);
 
-  if (shape.changesProduct) await look('without', withoutTree(product, request.base));
-  if (!shape.changesProduct || upTo === 'without' || open().length === 0) return { sightings, judge };
+  if (!shape.changesProduct) return { sightings, judge };
+  await look('without', withoutTree(product, request.base), [...open(), ...reproducing]);
+  if (open().length === 0) return { sightings, judge };
 
   const { hollow, twist, behaviourChanged, unhollowed } = await hollowed(product);
   shape = {
@@ -115,7 +123,6 @@ function sightingOf(
       outcome: outcomeOf(seen, isProductFile),
       message: summaryOf(seen),
       broken: kind === 'environment',
-      thrown: kind === 'thrown',
     };
   }
   if (result.ended === 'timed_out')

@@ -1,13 +1,18 @@
+import { posix } from 'node:path';
 import { unique } from '../../core/collections.ts';
+import { SuretyError } from '../../core/errors.ts';
+import { withFolders } from '../../core/plan/paths.ts';
 import { ownFiles, readerFor } from '../../core/proof/citations/attribute.ts';
-import { type History, otherSpecsAmong } from '../../core/proof/citations/lineage.ts';
+import { otherSpecsAmong } from '../../core/proof/citations/lineage.ts';
 import { linkedFiles } from '../../core/proof/citations/links.ts';
 import type { Features } from '../../core/proof/citations/ownership.ts';
-import { languageOf } from '../../core/proof/sources/language.ts';
+import { folderOf, languageOf, stemOf } from '../../core/proof/sources/language.ts';
 import { mayHoldTests, roleOf } from '../../core/proof/sources/roles.ts';
 import { type Sources, surveySources } from '../../core/proof/sources/sources.ts';
-import { git } from '../../git/git.ts';
+import { obligationFinder } from '../../core/sign-offs/select.ts';
+import { parseSignOffs } from '../../core/sign-offs/sign-offs.ts';
 import { listFiles, readFiles } from '../../git/objects.ts';
+import { readHistory } from './read-history.ts';
 import type { EvidenceRequest } from './request.ts';
 
 const NOT_WORTH_READING = /(^|\/)(node_modules|vendor)\/|[.-]lock(\.\w+)?$|\.min\.js$/;
@@ -34,7 +39,10 @@ export async function readSources(
     ...reported,
     'package.json',
   ]).map((path) => ({ commit: head, path }));
-  const onBase = changed.filter(({ status }) => status !== 'added').map(({ path }) => ({ commit: base, path }));
+  const signOffsPath = signOffsAmong(paths, specPath);
+  const onBase = [...changed.flatMap(({ status, path }) => (status === 'added' ? [] : path)), signOffsPath].map(
+    (path) => ({ commit: base, path }),
+  );
   const wanted = [...atHead, ...onBase];
   const texts = { head: new Map<string, string>(), base: new Map<string, string>() };
   for (const [index, text] of (await readFiles(repo, wanted)).entries()) {
@@ -43,11 +51,11 @@ export async function readSources(
 
   const commands = Object.values(config.checks).flatMap(({ report, run, focus = '' }) => (report ? [run, focus] : []));
   const sources = surveySources({ changes, ...texts, reported, commands });
-  const features = { featureId, specPath, otherSpecs };
+  const features = { featureId, specPath, otherSpecs, linksOnBase: linksIn(texts.base.get(signOffsPath), request) };
   const doubtful = filesWithOldBareIds(request, features, sources);
   const history =
     doubtful.length > 0
-      ? await readHistory(request, [specPath, ...otherSpecs.map(({ path }) => path), ...doubtful])
+      ? await readHistory(repo, base, [specPath, ...otherSpecs.map(({ path }) => path), ...doubtful])
       : [];
   return { sources, features: { ...features, history } };
 }
@@ -71,43 +79,26 @@ function filesWithOldBareIds(
     );
 }
 
-async function readHistory({ repo, base }: EvidenceRequest, paths: string[]): Promise<History> {
-  const options = [
-    '--reverse',
-    '--first-parent',
-    '-m',
-    '-p',
-    '-U0',
-    '--no-renames',
-    '--no-prefix',
-    '--no-color',
-    '--no-ext-diff',
-    '--no-textconv',
-    '--no-show-signature',
-    '--root',
-    '--format=%x00',
-  ];
-  const input = `${base}\n--\n${unique(paths)
-    .filter((path) => path && !/^\.\.|^\/|\n/.test(path))
-    .join('\n')}\n`;
-  const log = await git(
-    repo.root,
-    ['--literal-pathspecs', '-c', 'core.quotePath=false', '-c', 'log.follow=false', 'log', ...options, '--stdin'],
-    { input },
+/** The nearest sign-off file that can be this spec's. */
+function signOffsAmong(paths: string[], specPath: string): string {
+  const names = [stemOf(specPath), 'spec'].map((stem) => `${stem}.surety.yaml`);
+  const known = new Set(paths.filter((path) => path.endsWith('.surety.yaml')));
+  const candidates = [...withFolders(folderOf(specPath)), '.'].flatMap((folder) =>
+    names.map((name) => posix.join(folder, name)),
   );
-  return log
-    .split('\0')
-    .slice(1)
-    .map(
-      (commit) =>
-        new Map(
-          commit
-            .split(/^diff --git .*$/m)
-            .slice(1)
-            .map((diff) => {
-              const [header = '', ...added] = [...diff.matchAll(/^\+(.*)/gm)].map(([, line = '']) => line);
-              return [header.slice('++ '.length).trim(), added.join('\n')];
-            }),
-        ),
-    );
+  return candidates.find((path) => known.has(path)) ?? '';
+}
+
+function linksIn(text: string | undefined, { subjects }: EvidenceRequest): Map<string, string[]> {
+  const find = obligationFinder(subjects.map(({ obligation }) => obligation));
+  const links = new Map<string, string[]>();
+  try {
+    for (const [key, tests] of Object.entries(parseSignOffs(text ?? null, '').links)) {
+      for (const { obligation_id: id } of find(key)) links.set(id, [...(links.get(id) ?? []), ...tests]);
+    }
+  } catch (error) {
+    // The change may be what mends the file.
+    if (!(error instanceof SuretyError)) throw error;
+  }
+  return links;
 }

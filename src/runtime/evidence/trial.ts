@@ -1,8 +1,9 @@
 import { groupBy, unique } from '../../core/collections.ts';
 import { failedTests, faultOf, type RunResult } from '../../core/proof/check-outcome.ts';
 import { failureKindOf } from '../../core/proof/failure.ts';
-import { locateTests, type Test, type TestTree } from '../../core/proof/locate.ts';
+import { locateTests, type Test } from '../../core/proof/locate.ts';
 import { type Declaration, silence } from '../../core/proof/sources/declaration.ts';
+import type { TestTree } from '../../core/proof/sources/find-declaration.ts';
 import { languageOf } from '../../core/proof/sources/language.ts';
 import type { TestResult } from '../../core/proof/test-result.ts';
 import type { Overlay } from '../../core/proof/trees.ts';
@@ -27,6 +28,8 @@ export interface Trial {
   result: RunResult;
 }
 
+/** A command line has a limit. */
+const MOST_FILES = 500;
 const MOST_RERUNS = 8;
 const MOST_TIMEOUTS = 4;
 /** Hollowed code can loop for ever. A run may take this many times as long as head's did, plus the allowance. */
@@ -41,7 +44,8 @@ export async function runTrial(runner: Runner, head: HeadRun, plan: TrialPlan): 
     : Math.min(check.timeout, PATIENCE * head.result.durationMs + ALLOWANCE_MS);
 
   async function attempt(files: string[] | null, silenced: Declaration[]): Promise<Trial> {
-    const focus = check.focus && files?.length ? unique(files).sort() : undefined;
+    const distinct = unique(files ?? []).sort();
+    const focus = check.focus && distinct.length > 0 && distinct.length <= MOST_FILES ? distinct : undefined;
     const overlay: Overlay = new Map(plan.overlay);
     for (const [file, tests] of groupBy(silenced, (test) => test.file))
       overlay.set(file, silence(plan.tree.texts.get(file) ?? '', tests));

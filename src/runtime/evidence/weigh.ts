@@ -1,74 +1,81 @@
-import type { Finding } from '../../core/finding.ts';
-import { failedTests, faultOf, outcomeOfCheck } from '../../core/proof/check-outcome.ts';
+import { failedTests, faultOf } from '../../core/proof/check-outcome.ts';
 import { type Account, openAccounts } from '../../core/proof/citations/ledger.ts';
-import type { CheckOutcome, Evidence, TestEvidence } from '../../core/proof/evidence.ts';
+import type { Evidence, TestEvidence } from '../../core/proof/evidence.ts';
 import { outcomeOf } from '../../core/proof/failure.ts';
-import { fullNameOf, type Test } from '../../core/proof/locate.ts';
+import type { Test } from '../../core/proof/locate.ts';
 import { flakyFindings, inlineTestFindings, reusedIdFindings } from '../../core/proof/reservations.ts';
 import { productFiles } from '../../core/proof/sources/roles.ts';
+import { fullNameOf } from '../../core/proof/test-result.ts';
 import { awaitsProof, type Court, passingTests, verdictOn } from '../../core/proof/verdict.ts';
 import type { Context } from './context.ts';
-import { failingOnBase, failsAlikeOnBase, inheritedCheckFinding, inheritedTestFinding } from './inherited.ts';
+import { failingOnBase } from './inherited.ts';
+import { judgeChecks } from './judge-checks.ts';
 import { judgeOldTests } from './judge-old-tests.ts';
 import { runOldTests } from './old-tests-run.ts';
 import { makeProofRuns, type ProofRuns } from './proof-runs.ts';
 
+const passes = ({ status }: Test) => status === 'passed';
+const isOwed = ({ subject }: Account) => subject.wanted && subject.kind === 'change';
+const testsOf = (accounts: Account[]) => new Set(accounts.flatMap(({ tests }) => [...tests.keys()]));
+
 /** From the runs at head to the evidence, making whatever other runs can still change a verdict. */
 export async function weigh(context: Context): Promise<Evidence> {
   const { request, runner, sources, heads, attribute } = context;
-  const { level, subjects } = request;
+  const [comparesWithBase, wantsProof] = [request.level !== 'paths', request.level === 'proof'];
   const head = heads.flatMap(({ tests }) => tests);
-  const old = level === 'paths' ? { tests: [], findings: [] } : await runOldTests(context);
-  const accounts = openAccounts(subjects, { head, old: old.tests }, attribute, sources);
+  const old = comparesWithBase ? await runOldTests(context) : { tests: [], findings: [] };
+  const accounts = openAccounts(request.subjects, { head, old: old.tests }, attribute, sources);
 
-  const citing = new Set(accounts.flatMap(({ tests }) => [...tests.keys()]));
-  const inChangedFiles = head.filter(
-    ({ file, standsForFile }) => !standsForFile && sources.changed.get(file ?? '')?.touched,
-  );
-  const uncited = inChangedFiles.filter((test) => !citing.has(test) && test.status !== 'skipped');
-  const needsLinks = accounts.some(
-    ({ subject, tests }) => subject.wanted && subject.kind === 'change' && tests.size === 0,
-  );
-  const explored = new Set(level === 'proof' && needsLinks ? uncited.filter(({ status }) => status === 'passed') : []);
-  const reproducing = request.reproduction ? inChangedFiles.filter(({ status }) => status === 'passed') : [];
-  const questions = [
-    ...(level === 'proof' ? accounts.filter(awaitsProof).map(passingTests) : []),
-    ...[...explored].map((test) => [test]),
-    reproducing,
-  ];
-  const proofRuns = await makeProofRuns(context, questions, level === 'proof' ? 'twist' : 'without');
+  const ran = head.filter(({ standsForFile, status }) => !standsForFile && status !== 'skipped');
+  const inChangedFiles = ran.filter(({ file }) => sources.changed.get(file ?? '')?.touched);
+  const citing = testsOf(accounts);
+  const uncited = inChangedFiles.filter((test) => !citing.has(test));
+  // Knowing which of them need the change helps a person to link them.
+  const lacksLinks = accounts.some((account) => isOwed(account) && account.tests.size === 0);
+  const explored = new Set(wantsProof && lacksLinks ? uncited.filter(passes) : []);
+  const reproducing = request.reproduction ? (inChangedFiles.length > 0 ? inChangedFiles : ran).filter(passes) : [];
+  const claims = accounts.filter(awaitsProof).map(passingTests);
+  const questions = wantsProof ? [...claims, ...[...explored].map((test) => [test])] : [];
+  const proofRuns = await makeProofRuns(context, questions, reproducing);
+  const needsChange = (test: Test) => proofRuns.judge(test).proof !== 'unaffected';
 
-  const { checks, findings } = await judgeChecks(context, accounts);
+  // A failing test of work that is still owed is the change's to fix, however old it is.
+  const owed = testsOf(accounts.filter(isOwed));
+  const failed = comparesWithBase ? failedTests(head).filter((test) => !owed.has(test)) : [];
+  const { checks, findings } = await judgeChecks(context, await failingOnBase(context, failed));
+  findings.push(...flakyFindings(head), ...reusedIdFindings(accounts, sources));
+  if (comparesWithBase) {
+    const proving = claims.flatMap((tests) => (wantsProof ? bearersAmong(tests, proofRuns) : tests));
+    findings.push(...(await judgeOldTests(context, old, proving)), ...inlineTestFindings(sources));
+  }
+
   const court: Court = {
     featureId: request.featureId,
-    judge: level === 'proof' ? proofRuns.judge : null,
+    judge: wantsProof ? proofRuns.judge : null,
     evidenceOf: evidenceReader(context, proofRuns, old.tests),
     missingReport: heads.map(({ result }) => faultOf(result) ?? result.report?.problem?.cause).find(Boolean) ?? null,
   };
-  // Where proof was not asked for or cannot be had, the best that there is must do.
-  const proving = accounts
-    .filter(awaitsProof)
-    .flatMap(passingTests)
-    .filter((test) => level !== 'proof' || proofRuns.judge(test).proof !== 'unaffected');
-
   return {
     checks,
     proofs: new Map(accounts.map((account) => [account.subject.obligation.obligation_id, verdictOn(account, court)])),
-    findings: [
-      ...findings,
-
-      ...flakyFindings(head),
-      ...reusedIdFindings(accounts, sources),
-      ...(level === 'paths' ? [] : [...(await judgeOldTests(context, old, proving)), ...inlineTestFindings(sources)]),
-    ],
+    findings,
     uncitedTests: uncited.map((test) => ({
       name: fullNameOf(test),
       file: test.file,
-      needs_change: explored.has(test) ? proofRuns.judge(test).proof !== 'unaffected' : null,
+      needs_change: explored.has(test) ? needsChange(test) : null,
     })),
     runs: runner.records,
     reproduces: request.reproduction ? reproducing.some((test) => failsWithout(test, proofRuns)) : null,
   };
+}
+
+/** The tests of one obligation on which its proof rests. */
+function bearersAmong(tests: Test[], { judge, sightings }: ProofRuns): Test[] {
+  const isProven = tests.some((test) => judge(test).proof === 'proven');
+  // Once another has proven the obligation no more runs are made, so one that passed the hollow run is left undecided.
+  const isIdle = (test: Test) =>
+    isProven && judge(test).proof === 'depends' && sightings.get(test)?.hollow?.outcome === 'passed';
+  return tests.filter((test) => judge(test).proof !== 'unaffected' && !isIdle(test));
 }
 
 function failsWithout(test: Test, { sightings }: ProofRuns): boolean {
@@ -88,38 +95,4 @@ function evidenceReader({ sources }: Context, { sightings }: ProofRuns, old: Tes
     };
     return { name: fullNameOf(test), file: test.file, runs };
   };
-}
-
-async function judgeChecks(
-  context: Context,
-  accounts: Account[],
-): Promise<{ checks: CheckOutcome[]; findings: Finding[] }> {
-  const { request, runner, heads } = context;
-  // A failing test of work that is still to be delivered is the change's to fix, however old it is.
-  const owed = new Set(
-    accounts
-      .filter(({ subject }) => subject.wanted && subject.kind === 'change')
-      .flatMap(({ tests }) => [...tests.keys()]),
-  );
-  const asksBase = request.level !== 'paths';
-  const inherited = await failingOnBase(
-    context,
-    asksBase ? heads.flatMap(({ tests }) => failedTests(tests)).filter((test) => !owed.has(test)) : [],
-  );
-  const findings: Finding[] = [];
-  const checks: CheckOutcome[] = [];
-  for (const head of heads) {
-    const { name, check, result, tests, focus } = head;
-    const outcome = {
-      name,
-      required: check.required,
-      focused: focus !== undefined,
-      ...outcomeOfCheck(result, tests, inherited),
-    };
-    const failsAlike = asksBase && check.required && (await failsAlikeOnBase(runner, head));
-    if (failsAlike) findings.push(inheritedCheckFinding(name));
-    if (check.required) findings.push(...tests.filter((test) => inherited.has(test)).map(inheritedTestFinding));
-    checks.push({ ...outcome, inherited: outcome.inherited || failsAlike });
-  }
-  return { checks, findings };
 }

@@ -60,7 +60,15 @@ export function attributor(subjects: Subject[], features: Features, sources: Sou
     const { byName, byFile } = linksTo(test);
     // A link to a file does not take the tests in it that name some other requirement, or another feature's.
     const linked = cited.length === 0 ? [...byName, ...byFile] : byName;
-    return [...cited, ...linked.map((obligationId): Attribution => ({ obligationId, by: 'link', standing: 'ours' }))];
+    // Anyone may add a link, so one that the base lacks cannot show that the base delivered anything.
+    const links = linked.map(
+      ({ id, text }): Attribution => ({
+        obligationId: id,
+        by: 'link',
+        standing: features.linksOnBase.get(id)?.includes(text) ? 'ours' : 'older',
+      }),
+    );
+    return [...cited, ...links];
   };
 }
 

@@ -1,7 +1,7 @@
 import { groupBy, unique } from '../../collections.ts';
 import type { Subject } from '../evidence.ts';
-import { functionOf } from '../locate.ts';
 import { languageOf } from '../sources/language.ts';
+import { functionOf } from '../test-result.ts';
 import { keyOf } from './tokens.ts';
 
 /** A test as it ran, or as its source declares it. */
@@ -12,8 +12,14 @@ export interface Named {
   titles: string[];
 }
 
-const isPath = (link: string) =>
-  !link.includes('::') && !/ > /.test(link) && languageOf(link) !== null && !/^\S+ .*\s/.test(link);
+interface Link {
+  /** Of the obligation. */
+  id: string;
+  text: string;
+}
+
+// A test's name may end in a file's, as "reads config.js" does.
+const isPath = (text: string) => languageOf(text) !== null && !/^[^/]* /.test(text);
 const nameKey = (name: string) => keyOf(name).replace(/^test/, '');
 
 /** `test/cart.test.js`, `tests/test_cart.py::test_total` and `test/cart.test.js > totals` each name a file. */
@@ -30,7 +36,7 @@ export const linkedFiles = ({ links }: Subject): string[] => links.flatMap((link
 /** Returns a finder of the obligations that link to a test: by its name or a suite's, and by its file alone. */
 export function linkFinder(subjects: Subject[]) {
   const links = subjects.flatMap(({ obligation, links }) =>
-    links.map((link) => ({ id: obligation.obligation_id, ...parse(link) })),
+    links.map((link) => ({ id: obligation.obligation_id, text: link, ...parse(link) })),
   );
   const byName = groupBy(
     links.filter(({ name }) => name),
@@ -41,7 +47,7 @@ export function linkFinder(subjects: Subject[]) {
     ({ file }) => file,
   );
 
-  return ({ name, suites, titles, file }: Named): { byName: string[]; byFile: string[] } => {
+  return ({ name, suites, titles, file }: Named): { byName: Link[]; byFile: Link[] } => {
     if (links.length === 0) return { byName: [], byFile: [] };
     const own = unique([name, functionOf(name), name.replace(/\(.*\)$/, ''), ...titles]);
     const names = [
@@ -51,8 +57,8 @@ export function linkFinder(subjects: Subject[]) {
     ];
     const named = unique(names.map(nameKey)).flatMap((key) => (key && byName.get(key)) || []);
     return {
-      byName: named.filter((link) => link.file === null || link.file === file).map(({ id }) => id),
-      byFile: (byFile.get(file) ?? []).map(({ id }) => id),
+      byName: named.filter((link) => link.file === null || link.file === file),
+      byFile: byFile.get(file) ?? [],
     };
   };
 }

@@ -9,6 +9,8 @@ export interface Features {
   specPath: string;
   otherSpecs: OtherSpec[];
   history: History;
+  /** By obligation id. */
+  linksOnBase: Map<string, string[]>;
 }
 
 export interface Claim {
@@ -21,7 +23,7 @@ export interface Claim {
   named: boolean;
 }
 
-/** `older`: no other feature claims the test, but it was written before this spec and so did not deliver it. */
+/** `older`: no other feature claims the test, but it is older than this spec or its link, and so delivered nothing. */
 export type Ownership = 'ours' | 'older' | 'foreign' | 'unclear';
 
 /** Every Spec Kit feature has an FR-003. Tells whose a test means, from its file, its name and its age. */

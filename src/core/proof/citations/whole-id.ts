@@ -6,7 +6,8 @@ const JOINS_NUMBERS = /^[._-]$/;
 /** Whether the id goes on after `end`, as in `FR-003a`, `FR-003.1` or `req_2_3_1`, and so is another id. */
 export function runsOn(tokens: Token[], start: number, end: number): boolean {
   const [last, next, afterNext] = [tokens[end - 1], tokens[end], tokens[end + 1]];
-  if (!last?.numeric || !next) return false;
+  if (!last || !next) return false;
+  if (!last.numeric) return next.numeric && next.gap === '';
   if (next.numeric) {
     const dotted = end - start > 1 && tokens[end - 2]?.numeric;
     return next.gap === '.' || (JOINS_NUMBERS.test(next.gap) && Boolean(dotted) && next.gap === last.gap);
@@ -24,5 +25,5 @@ export function isGivenAsId(tokens: Token[], start: number, end: number, follows
   const opens = !before || (start === 1 && before.text === 'test');
   // A lone number is too often an amount, or the index of a parameter.
   if (end - start === 1) return opens && !first?.gap.includes('[') && /^[.:)]/.test(tokens[end]?.gap ?? '');
-  return opens || /(^|\s)[([#]$/.test(first?.gap ?? '');
+  return opens || /\s[([#]$/.test(first?.gap ?? '');
 }

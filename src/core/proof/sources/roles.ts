@@ -17,7 +17,7 @@ const TEST_FILE = named(
   String.raw`[^/]+\.bats`,
 );
 const TEST_FOLDER =
-  /(^|\/)(tests?|__tests__|__mocks__|__fixtures__|__snapshots__|testdata|e2e|cypress|test[-_]?(utils?|helpers?|support|fixtures|data)|[a-z]+[-_]tests?|src\/[a-z]+Test)\/|^(spec|fixtures)\//i;
+  /(^|\/)(tests?|__tests__|__mocks__|__fixtures__|__snapshots__|testdata|e2e|cypress|test[-_]?(utils?|helpers?|support|fixtures|data)|(unit|integration|functional|acceptance|smoke|e2e|android|common)[-_]?tests?)\/|^(spec|fixtures)\//i;
 const SUPPORT_FILE = named(
   String.raw`[^/]+\.(snap|snapshot|golden|ambr)`,
   String.raw`([^/]+\.)?test[-_.]?([uU]til|[hH]elper|[sS]upport|[sS]etup|[fF]ixture)s?\.\w+`,
@@ -35,7 +35,7 @@ const MANIFEST = named(
   String.raw`go\.(mod|sum|work)|Cargo\.toml|Gemfile|composer\.json|pom\.xml|[^/]+\.(gradle(\.kts)?|csproj)|libs\.versions\.toml`,
 );
 const VENDORED = /(^|\/)(node_modules|vendor)\//;
-const PROSE = /\.(mdx?|rst|adoc)$|(^|[/.])surety\.yaml$|(^|\/)(plan|spec\.manifest)\.json$|(^|\/)(\.github\/|LICENSE)/;
+const PROSE = /\.(mdx?|rst|adoc)$|(^|\/)(\.github\/|LICENSE)/;
 const IMPORTS_A_RUNNER =
   /(from|require\()\s*['"](node:test|vitest|@jest\/globals|bun:test|mocha)['"]|^\s*(import|from) (pytest|unittest)\b|^import (static )?org\.(junit|testng)\./m;
 
@@ -57,8 +57,8 @@ export function roleOf(path: string, text: string | null, reported = false): Rol
   const declares = () => text !== null && declaredTests(path, text).length > 0;
   // A package of product code may be called `test` too.
   if (TEST_FOLDER.test(path) && !path.includes('src/main/')) {
-    if (language === null && /^spec\/.*\.md$|\.surety\.yaml$/.test(path)) return 'prose';
-    return reported || declares() ? 'test' : 'support';
+    if (language === null && /^spec\/.*\.md$/.test(path)) return 'prose';
+    return declares() || (reported && language === 'other') ? 'test' : 'support';
   }
   if (SUPPORT_FILE.test(path)) return 'support';
   if (language === null) return PROSE.test(path) ? 'prose' : text?.startsWith('#!') ? 'code' : 'data';
