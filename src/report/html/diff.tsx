@@ -4,19 +4,20 @@ import type { Diffs, FileDiff } from './view.ts';
 const KINDS: Record<string, string> = { '+': 'added', '-': 'removed', '@': 'hunk', '\\': 'hunk' };
 const OPEN_FILES = 4;
 
-export function DiffList({ diffs }: { diffs: Diffs }) {
+/** Lines that name the obligation, which are mostly its tests, stand out. */
+export function DiffList({ diffs, label }: { diffs: Diffs; label: string }) {
   if (diffs.files.length + diffs.more === 0) return <p class="empty">None of its files has changed.</p>;
   return (
     <>
       {diffs.files.map((file, index) => (
-        <File key={file.path} file={file} open={index < OPEN_FILES} />
+        <File key={file.path} file={file} label={label} open={index < OPEN_FILES} />
       ))}
       {diffs.more > 0 && <p class="empty">{count(diffs.more, 'more file')} changed.</p>}
     </>
   );
 }
 
-function File({ file: { path, patch }, open }: { file: FileDiff; open: boolean }) {
+function File({ file: { path, patch }, label, open }: { file: FileDiff; label: string; open: boolean }) {
   const lines = patch ? patch.split('\n') : [];
   const having = (sign: string) => lines.filter((line) => line[0] === sign).length;
   return (
@@ -33,7 +34,7 @@ function File({ file: { path, patch }, open }: { file: FileDiff; open: boolean }
         <pre>
           {numbered(lines).map(([line, number], index) => (
             <span key={index} class={KINDS[line[0] ?? '']} data-line={number}>
-              {withVisibleControls(line)}
+              {names(line, label) ? <mark>{withVisibleControls(line)}</mark> : withVisibleControls(line)}
             </span>
           ))}
         </pre>
@@ -43,6 +44,8 @@ function File({ file: { path, patch }, open }: { file: FileDiff; open: boolean }
     </details>
   );
 }
+
+const names = (line: string, label: string) => line.split(/[^\w.-]+/).includes(label);
 
 /** A character that reorders text could make code read as other than it runs. */
 const withVisibleControls = (line: string) =>

@@ -6,7 +6,9 @@ import type { ObligationView, ReportData } from './view.ts';
 export function Report({ view, files, diffs }: ReportData) {
   function diffOf(obligation: ObligationView) {
     const { files: indexes = [], more = 0 } = diffs[view.obligations.indexOf(obligation)] ?? {};
-    return <DiffList diffs={{ files: indexes.flatMap((index) => files[index] ?? []), more }} />;
+    return (
+      <DiffList label={obligation.label} diffs={{ files: indexes.flatMap((index) => files[index] ?? []), more }} />
+    );
   }
   return (
     <>

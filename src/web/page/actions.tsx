@@ -30,7 +30,9 @@ export function Actions({ view: { row, run, obligations }, actor }: { view: Feat
         row.attention &&
         !run.questions.length &&
         button('resume', approves ? 'Approve the plan' : 'Resume', proposed.length > 0 ? '' : 'primary')}
-      {row.outcome === 'ready' && !row.stale && <Merge into={run?.summary.base_ref ?? 'the base'} actor={actor} />}
+      {row.outcome === 'ready' && !row.stale && (
+        <Merge into={run?.summary.base_ref ?? 'the base'} primary={!row.attention} actor={actor} />
+      )}
     </>
   );
 }
@@ -54,11 +56,11 @@ const Confirm = ({ proposed, actor }: { proposed: ObligationView[]; actor: Actor
   </Ask>
 );
 
-const Merge = ({ into, actor }: { into: string; actor: Actor }) => (
+const Merge = ({ into, primary, actor }: { into: string; primary: boolean; actor: Actor }) => (
   <Ask
     verb="Merge"
     title={`Merge ${actor.feature} into ${into}`}
-    primary
+    primary={primary}
     disabled={actor.pending !== null}
     onAgree={(fields) => actor.act({ action: 'merge', strategy: fields.get('strategy') as Strategy })}
   >

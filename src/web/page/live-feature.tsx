@@ -21,9 +21,10 @@ export function LiveFeature({ feature, obligation }: { feature: string; obligati
       <FeaturePage
         view={view}
         obligation={obligation}
-        diffOf={({ obligation_id }) => (
+        diffOf={({ obligation_id, label }) => (
           <Diff
             key={view.audit?.head_sha}
+            label={label}
             path={`${featurePath(feature)}/diffs/${encodeURIComponent(obligation_id)}`}
           />
         )}
@@ -39,7 +40,7 @@ export function LiveFeature({ feature, obligation }: { feature: string; obligati
   );
 }
 
-function Diff({ path }: { path: string }) {
+function Diff({ path, label }: { path: string; label: string }) {
   const { data, error } = useLive<Diffs>(path, { once: true });
-  return data ? <DiffList diffs={data} /> : <Problem error={error} />;
+  return data ? <DiffList diffs={data} label={label} /> : <Problem error={error} />;
 }

@@ -1,0 +1,10 @@
+import { type Browser, chromium } from 'playwright-core';
+import { findProgram } from '../../src/process/find-program.ts';
+
+export function launchChromium(): Promise<Browser> {
+  const executablePath = ['chromium', 'chromium-browser', 'google-chrome']
+    .map((name) => findProgram(name))
+    .find(Boolean);
+  if (!executablePath) throw new Error('These tests need chromium or google-chrome on the PATH.');
+  return chromium.launch({ executablePath, args: ['--disable-gpu', '--disable-quic'] });
+}
