@@ -84,7 +84,8 @@ function endFields(event: Recorded): Partial<JournalEntry> {
   }
   if (event.type !== 'agent_ended') return { status: event.type };
   const { ending, usage } = event;
-  const reported = ending.kind === 'reported' && (ending.report.rejected ? 'rejected' : ending.report.status);
+  const report = ending.kind === 'reported' ? ending.report : null;
+  const reported = report?.questions ? 'asked' : report?.rejected ? 'rejected' : report?.status;
   const status = reported || (ending.kind === 'halted' ? ending.halt.reason : ending.kind);
   return { status, cost_usd: usage.cost_usd, tokens: usage.input_tokens + usage.output_tokens };
 }

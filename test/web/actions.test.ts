@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { identify } from '../../src/process/identity.ts';
 import { createScenario, SPEC, until } from '../support/scenario.ts';
 import { SIGN_OFFS } from '../support/work.ts';
 import { serveForTest } from './serve-for-test.ts';
@@ -66,5 +67,5 @@ test("stop ends another process's run, and ending the dashboard stops the run th
   await until(() => project.stages().length === 3);
   expect((await ui.end()).status).toBe(0);
   expect(await project.feature('status')).toMatchObject({ outcome: 'interrupted', stop_reason: 'stopped' });
-  expect(() => process.kill(project.calls()[2].pid, 0)).toThrow();
+  expect(identify(project.calls()[2].pid)).toBeNull();
 });

@@ -39,7 +39,12 @@ test('a run shows its cost, rounds and stages with their reasons, and goes stale
   const ui = await serveForTest(project);
 
   const { row, run, obligations } = await ui.get('/pricing');
-  expect(row).toMatchObject({ outcome: 'ready', conclusion: 'verified', cost_usd: 0.5, attention: null });
+  expect(row).toMatchObject({
+    outcome: 'ready',
+    conclusion: 'verified_with_reservations',
+    cost_usd: 0.5,
+    attention: null,
+  });
   expect(run.rounds.map(({ verified }: any) => verified)).toEqual([1, 2]);
   expect(run.stages.map(({ stage }: any) => stage).join(' ')).toBe('plan implement verify plan qa verify review');
   expect(run.stages[3].reason).toMatch(/gaps/);

@@ -63,12 +63,13 @@ function Group({ title, rows }: { title: string; rows: FeatureRow[] }) {
 }
 
 function Row({ row }: { row: FeatureRow }) {
-  const { feature_id, attention, coverage, outcome } = row;
+  const { feature_id, attention, coverage, outcome, conclusion } = row;
+  const tag = outcome === 'audited' ? 'audit only' : conclusion === 'verified_with_reservations' && 'with reservations';
   return (
     <li>
       <a href={hrefOf({ feature: feature_id })}>
         <div>
-          <b>{feature_id}</b> {outcome === 'audited' && <span class="tag">audit only</span>}
+          <b>{feature_id}</b> {tag && <span class="tag">{tag}</span>}
           {attention && (
             <p class="why">
               <Sentence text={attention} />
