@@ -93,7 +93,8 @@ function scopeOf(section: Section): string[] {
   return scope;
 }
 
-const NOTHING = /^[(（]?(none|n\/a|なし|无|無)([.。)）]*$|[.:]? [-–—(])/i;
+const NOTHING =
+  /^[(（]?(none|n\/a|なし|无|無)([.。)）]*$|[.:]? [-–—(]| (for (this|now)|needed|required|yet|so far)\b)/i;
 const WITHDRAWN =
   /^[([]?(removed|withdrawn|deleted|dropped|reserved|superseded|merged into \S+)( by .*| ?[)\]].*|[.:]?$| [-–—] .*)/i;
 const STRUCK_START = /^[*_]*(?:[\w.-]{2,20}[*_:： ]{1,6})?(~~|<del>|<s>)/;

@@ -48,6 +48,7 @@ const EXCLUDED = anyOf(
   '(?:审查|审核|評審|评审|審查)[与和與及]?[验驗]收(?:检查)?清[单單]|レビュー.*チェックリスト',
 );
 const REMARKS = anyOf(
+  'baseline|before(?: (?:the |this )?(?:fix|change))?|current (?:state|behaviou?r|implementation)',
   'glossary|terminology|definitions|references|related(?: .*)?|rationale|evidence|next steps|(?:\\S+ )?notes?',
   '(?:key )?(?:assumptions?|entities|constraints and assumptions)(?: and .*)?|(?:open |resolved |outstanding )?(?:questions?|clarifications?)',
   'glosario|glossário|glossaire|glossar|supuestos|suposiciones|premissas|hypothèses|annahmen|notas?|hinweise?|примечания',
@@ -59,7 +60,8 @@ const BACKGROUND = anyOf(
   'introduction|overview|summary|background|context|purpose|motivation|problem(?: statement| analysis)?|prerequisites',
   '(?:key )?(?:dependencies|risks?)(?: and .*)?|(?:risk )?mitigations?|(?:\\S+ ){0,2}decisions?(?: made)?|change ?log|(?:revision|change) history',
   '(?:requirements? )?(?:traceability|coverage|mapping)(?: matrix)?|(?:implementation |current )?(?:status|progress)|timeline|appendix.*|rollback(?: \\S+)?',
-  'files?(?: (?:to )?(?:modify|modified|create|created|changed?))?|current (?:state|behaviou?r|implementation)',
+  '.{0,30}(?:trazabilidad|rastreabilidade|traçabilité|rückverfolgbarkeit|追溯矩阵|追踪矩阵|トレーサビリティ).{0,30}',
+  'files?(?: (?:to )?(?:modify|modified|create|created|changed?))?',
   'introducción|introdução|einleitung|введение|简介|簡介|介绍|概述|概要|背景|はじめに|依赖|风险|リスク|개요|소개',
 );
 const EXCLUDED_TITLE = whole(EXCLUDED);
@@ -70,7 +72,13 @@ const ROLES: [Role, RegExp][] = [
   ['inventory', /^obligations? inventory$/],
   ['excluded', EXCLUDED_TITLE],
   ['background', whole(BACKGROUND)],
-  ['acceptance', whole(ACCEPTANCE, 'acceptance(?: checklist| checks)?|acs?|[验驗]收')],
+  [
+    'acceptance',
+    whole(
+      ACCEPTANCE,
+      'acceptance(?: (?:checklist|checks|gates?|summary|and (?:verification|validation)))?|acs?|[验驗]收',
+    ),
+  ],
   ['success', whole(SUCCESS, 'dod|done when|done means')],
   ['requirements', whole(REQUIREMENT, 'nfrs?|frs?|must haves?')],
 ];
@@ -89,7 +97,8 @@ const ROLES_BY_PHRASE: [Role, RegExp][] = [
     'requirements',
     whole(
       `(?:\\S+ ){0,3}\\S*${REQUIREMENT}(?:一覧|列表|详情|規格|规格|specification| details?)?|requirements (?:and|for) .*`,
-      `${REQUIREMENT} (?:n[oã]o? |non |phi )?(?:fun[ck]\\S+|fonc\\S+|funz\\S+|t[eé]c\\S+|chức năng)`,
+      `${REQUIREMENT} (?:n[oã]o? |non |phi )?(?:f[uo]n[cgkz]\\S+|t[eé]c\\S+|chức năng)`,
+      `${REQUIREMENT} (?:к|до|de|del|d[aiou]|des|an|dla) .*`,
     ),
   ],
 ];

@@ -2,9 +2,10 @@ import { groupBy } from '../../collections.ts';
 import type { Candidate, Dialect, Rule } from '../candidate.ts';
 import { type Block, withDescendants } from '../markdown/blocks.ts';
 import { isCriteria, type Section, trailOf } from '../markdown/outline.ts';
+import { isScenarioStep, isWholeScenario } from '../scenario-steps.ts';
 import { leadingId } from '../source-id.ts';
 import { isNormative, isWish, type Role, roleOf } from '../vocabulary.ts';
-import { isScenarioStep, readList } from './list.ts';
+import { readList } from './list.ts';
 import { isInDelta } from './openspec.ts';
 import { fromRow, namesRequirements } from './table.ts';
 
@@ -28,10 +29,11 @@ export const criteria: Dialect = (sections, earlier) => {
     const siblings = bySection.get(section)?.length ?? 0;
     if (!isAmongOthers && siblings === 0) return statements(free, section, rule);
     if (section.roleFrom !== section && siblings === 0) return [];
-    // Where most requirements have ids or numbers, a plain item is a remark unless it is worded as one of them.
+    // Where most requirements have ids or numbers, a plain item is a remark unless it is written as one of them.
     const plain = free.filter((block) => block.type === 'item' && !leadingId(block.source) && !isAside(block));
-    const arePeers = siblings > 0 && plain.length > siblings;
-    return readList(arePeers ? plain : plain.filter(({ source }) => isWish(source)), section, rule);
+    const arePeers = siblings > 0 && (isCriteria(section.role) || plain.length > siblings);
+    const stated = plain.filter(({ source, hasCheckbox }) => arePeers || hasCheckbox || isWish(source));
+    return readList(stated, section, rule);
   });
 };
 
@@ -48,16 +50,21 @@ function statements(blocks: Block[], section: Section, rule: Rule): Candidate[] 
     .filter((block) => block.type === 'row' && (namesRequirements(block) || (!hasItems && isCriteria(section.role))))
     .map((row) => fromRow(row, section, rule));
   if (hasItems || rows.length > 0) {
-    const items = blocks.filter((block) => block.type === 'item' && !isAside(block));
+    const items = blocks.filter((block) => (block.type === 'item' ? !isAside(block) : isScenario(block)));
     const [labelled, plain] = [items.filter(labelRule), items.filter((item) => !labelRule(item))];
     return [...readList(plain, section, rule), ...underItemLabels(labelled, section), ...rows];
   }
-  if (section.children.some(({ role }) => role === section.role)) return [];
-  const paragraphs = blocks.filter(({ type, source }) => type === 'paragraph' && !/[:：][*_]{0,3}$/.test(source));
+  if (section.children.some(({ role }) => role === section.role))
+    return readList(blocks.filter(isScenario), section, rule);
+  const paragraphs = blocks.filter(
+    (block) => isScenario(block) || (block.type === 'paragraph' && !/[:：][*_]{0,3}$/.test(block.source)),
+  );
   const isOnlyText = isCriteria(section.role) && section.roleFrom === section && paragraphs.length === blocks.length;
   const sentences = paragraphs.filter(({ source }) => isOnlyText || isScenarioStep(source) || isNormative(source));
-  return readList(sentences, section, { ...rule, confidence: 'medium' });
+  return readList(sentences, section, sentences.every(isScenario) ? rule : { ...rule, confidence: 'medium' });
 }
+
+const isScenario = ({ type, source }: Block): boolean => type === 'paragraph' && isWholeScenario(source);
 
 /** `- Out of scope: …` or `- Note: …` inside a list of requirements. */
 function isAside({ source }: Block): boolean {

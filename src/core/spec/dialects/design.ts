@@ -78,10 +78,15 @@ function planRule(section: Section): Rule | null {
   if (kind === 'step') return !NARRATIVE.test(topic) && (isHeading(section) || PLAN.test(topic)) ? STEP_RULE : null;
   if (!parent || !isHeading(section)) return null;
   const isNumbered = kind === 'bare' && rest !== '';
-  if (COMPONENT_LIST.test(topic) && (isNumbered || section.title.includes('`'))) return NUMBERED_COMPONENT_RULE;
+  if (COMPONENT_LIST.test(topic) && (isNumbered || isOneComponent(section))) return NUMBERED_COMPONENT_RULE;
   if (!isNumbered) return null;
   if (PLAN.test(topic) || numberedTitle(parent.title)?.kind === 'step') return STEP_RULE;
   return ARCHITECTURE.test(topic) && NAMES_CODE.test(section.title) ? NUMBERED_COMPONENT_RULE : null;
+}
+
+/** `### Cart Service`, where `### Frontend Components` only gathers others. */
+function isOneComponent(section: Section): boolean {
+  return /`|\b(?:component|service|manager|handler|module|engine|client|store)$/i.test(topicOf(section));
 }
 
 /** "Phase 1" met again under another heading, as in a test plan or a status report, is the same step. */

@@ -3,12 +3,14 @@ import type { Block } from '../markdown/blocks.ts';
 import { isField } from '../markdown/loose-forms.ts';
 import { isCriteria, type Section, withSubsections } from '../markdown/outline.ts';
 import { plainText } from '../markdown/plain-text.ts';
+import { isScenarioStep } from '../scenario-steps.ts';
 import { headingWords, isRequirementPrefix, leadingId, numberedTitle } from '../source-id.ts';
 import { isNormative } from '../vocabulary.ts';
-import { isScenarioStep, readList, withLeadingId } from './list.ts';
+import { readList, withLeadingId } from './list.ts';
 import { fromRow } from './table.ts';
 
 const RULE: Rule = { name: 'kiro_criterion', category: 'behavior', confidence: 'high' };
+const DESCRIPTION = /(?:descri\p{L}+|beschreibung|описание|描述|説明|설명) ?[:：]/iu;
 
 /** `### Requirement 2`, a user story, then criteria: each criterion is an obligation, 2.1, 2.2 and so on. */
 export const kiro: Dialect = (sections) =>
@@ -62,7 +64,8 @@ function ownStatement(requirement: Section): Candidate[] {
   const parts = withSubsections(requirement).filter(({ role }) => !isCriteria(role));
   const statement = fromSection(requirement, { ...RULE, name: 'requirement_id' }, parts);
   const isRequirement = isRequirementPrefix(leadingId(requirement.title)?.prefix ?? '');
-  return isRequirement && statement.notes.some(isNormative) ? [titledByBody(statement)] : [];
+  const isDescribed = statement.notes.some((note) => isNormative(note) || DESCRIPTION.test(note));
+  return isRequirement && isDescribed ? [titledByBody(statement)] : [];
 }
 
 function criteriaIn(section: Section): Candidate[] {

@@ -1,18 +1,17 @@
 import { type Candidate, type Dialect, fromSection, notesOf, type Rule } from '../candidate.ts';
 import type { Scenario } from '../manifest.ts';
 import { withDescendants } from '../markdown/blocks.ts';
-import { isCriteria, type Section, trailOf, withSubsections } from '../markdown/outline.ts';
+import { isCriteria, isHeading, type Section, trailOf, withSubsections } from '../markdown/outline.ts';
+import { SCENARIO_NAME } from '../scenario-steps.ts';
 import { leadingId } from '../source-id.ts';
 import { numberedKindOf } from '../vocabulary.ts';
 
 const RULE: Rule = { name: 'openspec_requirement', category: 'behavior', confidence: 'high' };
 const NAMED = /^([^:：\d]{2,20}?) ?[:：] ?(.+)$/;
-const SCENARIO =
-  /^(scenario|escenario|cenário|scénario|szenario|сценарий|场景|場景|シナリオ|시나리오)[^:：]{0,12}[:：] ?/i;
 
 const DELTA = /^(added|modified|removed|renamed) requirements?$/i;
 
-const isScenario = ({ title }: Section): boolean => SCENARIO.test(title);
+const isScenario = ({ title }: Section): boolean => SCENARIO_NAME.test(title);
 
 /** `### Requirement: Name`, with its body and `#### Scenario:` subsections. */
 export const openSpec: Dialect = (sections) => {
@@ -48,14 +47,21 @@ function requirementOf(section: Section, name: string): Candidate {
 
 function nameOf(section: Section): string | null {
   const { title, level, parent, children, blocks } = section;
-  const [, word, name] = NAMED.exec(title) ?? [];
-  const isNamed = word && numberedKindOf(word) === 'requirement' && section.roleFrom !== section;
-  if (level < 2 || children.some(nameOf)) return null;
-  if (children.some(isScenario)) return isNamed ? (name ?? null) : DELTA.test(parent?.title ?? '') ? title : null;
+  const name = statedName(section);
+  const isDeltaEntry = DELTA.test(parent?.title ?? '');
+  if (level < 2 || !(name || isDeltaEntry) || children.some(nameOf)) return null;
+  if (children.some(isScenario)) return name ?? title;
   // Without scenarios, such a heading may only gather criteria or requirements that have ids.
-  const gathers =
-    children.some(({ role }) => isCriteria(role)) || blocks.some(({ source }) => leadingId(source)?.isDefinition);
-  return isNamed && (!gathers || isInDelta(section)) ? (name ?? null) : null;
+  const hasIds = blocks.some(({ source }) => leadingId(source)?.isDefinition);
+  if (name) return isInDelta(section) || !(hasIds || children.some(({ role }) => isCriteria(role))) ? name : null;
+  const isPlain = isHeading(section) && section.roleFrom !== section && !isScenario(section) && !hasIds;
+  const hasOwnText = blocks[0]?.type === 'paragraph' && !children.some(isHeading);
+  return isPlain && (leadingId(title) || hasOwnText) ? title : null;
+}
+
+function statedName(section: Section): string | undefined {
+  const [, word, name] = NAMED.exec(section.title) ?? [];
+  return word && numberedKindOf(word) === 'requirement' && section.roleFrom !== section ? name : undefined;
 }
 
 function deltaOf(section: Section): string | undefined {
@@ -69,5 +75,5 @@ function scenarioOf(section: Section): Scenario {
     ...(part === section ? [] : [part.title]),
     ...notesOf(part.blocks),
   ]);
-  return { title: section.title.replace(SCENARIO, ''), text: lines.join('\n'), line: section.line };
+  return { title: section.title.replace(SCENARIO_NAME, ''), text: lines.join('\n'), line: section.line };
 }

@@ -2,10 +2,11 @@ import { groupBy } from '../../collections.ts';
 import { type Candidate, type Dialect, fromBlock, fromSection, type Rule, titledByBody } from '../candidate.ts';
 import type { Block } from '../markdown/blocks.ts';
 import { isCriteria, isHeading, type Section, trailOf, withSubsections } from '../markdown/outline.ts';
+import { isScenarioStep } from '../scenario-steps.ts';
 import { isOtherPrefix, isRequirementPrefix, type LeadingId, leadingId } from '../source-id.ts';
 import { isNormative } from '../vocabulary.ts';
-import { isScenarioStep, withLeadingId } from './list.ts';
-import { fromRow, idCellOf, namesRequirements } from './table.ts';
+import { withLeadingId } from './list.ts';
+import { fromRow, idCellOf, statesItsId } from './table.ts';
 
 interface Entry {
   id: LeadingId;
@@ -45,7 +46,7 @@ function entriesIn(section: Section, taken: Set<Block>): Entry[] {
     blocks.flatMap((block) => {
       if (taken.has(block) || (block.type !== 'item' && block.type !== 'row')) return [];
       const id = leadingId(block.type === 'row' ? (idCellOf(block) ?? '') : block.source);
-      if (id && block.type === 'row') id.isDefinition = namesRequirements(block);
+      if (id && block.type === 'row') id.isDefinition = statesItsId(block);
       return [...(id ? [{ id, section, block, isNested }] : []), ...inBlocks(block.children, true)];
     });
   const id = section.level > 1 ? leadingId(section.title) : null;

@@ -14,6 +14,14 @@ const PROGRESS_COLUMN =
 
 export const namesRequirements = (row: Block): boolean => row.columns?.some(isStatementColumn) ?? false;
 
+/** A row that only maps an id to its tests or files has no cell that says what the id asks for. */
+export function statesItsId(row: Block): boolean {
+  const { cells = [], columns = [] } = row;
+  const isWorded = (cell = '') => leadingId(cell)?.rest !== '';
+  const tells = (column: string) => isStatementColumn(column) || SUBJECT_COLUMN.test(column);
+  return namesRequirements(row) && columns.some((column, index) => tells(column) && isWorded(cells[index]));
+}
+
 const isStatementColumn = (column: string): boolean => STATEMENT_COLUMN.test(column) && !/\b(id|no)\b|#/i.test(column);
 
 /** The cell that holds the row's own id: the first, or one under a heading such as "ID". */

@@ -1,4 +1,5 @@
 import type { Token } from 'markdown-it';
+import { isWholeScenario } from '../scenario-steps.ts';
 import { dottedNumber, looseItem, withoutTick } from './loose-forms.ts';
 import { blockTokens } from './parser.ts';
 
@@ -27,7 +28,7 @@ interface Node {
   children: Node[];
 }
 
-/** The document as a flat run of blocks, in which only items and quotes have children. */
+/** The document as a flat run of blocks, in which only items, scenarios and quotes have children. */
 export function readBlocks(text: string, firstLine = 1): Block[] {
   return blocksOf(treeOf(blockTokens(text)), firstLine, true);
 }
@@ -59,10 +60,12 @@ function blocksOf(nodes: Node[], firstLine: number, isTopLevel = false): Block[]
     const loose = isTopLevel && last?.type === 'paragraph' ? looseItem(last.source) : null;
     if (loose && last) Object.assign(last, loose, { type: 'item', source: withoutTick(loose.source) });
 
-    // Bullets under an unmarked item, or under a numbered one that ends in a colon, are its sub-items.
+    // Bullets under an unmarked item, or under a numbered one or a scenario that ends in a colon, are its sub-items.
     const target = adopter && type === 'bullet_list_open' ? adopter.children : blocks;
     for (const block of read) target.push(block);
-    adopter = loose || (type === 'ordered_list_open' && /[:：]$/.test(last?.source ?? '')) ? last : undefined;
+    const source = last?.source ?? '';
+    const mayAdopt = type === 'ordered_list_open' || (type === 'paragraph_open' && isWholeScenario(source));
+    adopter = loose || (mayAdopt && /[:：]$/.test(source)) ? last : undefined;
   }
   return blocks;
 }

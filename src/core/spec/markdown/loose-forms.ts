@@ -49,5 +49,8 @@ export function dottedNumber(source: string): { source: string; number?: string 
 
 /** Ticking a box, or marking an item done, does not change what it asks for. */
 export function withoutTick(source: string): string {
-  return source.replace(/^(?:\\?\[[ xX~-]?\\?\](?: |$)|[✅✔✓☑☐☒□❌⬜🔲⏳🔄🚧]\ufe0f? ?)+| ?[✅✔✓]\ufe0f?$/gu, '');
+  return source.replace(
+    /^(?:\\?\[(?:[ xX~✅✔✓-]\ufe0f?)?\\?\](?: |$)|[✅✔✓☑☐☒□❌⬜🔲⏳🔄🚧]\ufe0f? ?)+| ?[✅✔✓]\ufe0f?$/gu,
+    '',
+  );
 }
