@@ -2,7 +2,8 @@ import { messageOf, SuretyError } from '../core/errors.ts';
 
 const SYSTEM_FAULTS: [pattern: RegExp, code: string, next: string][] = [
   [
-    /ENOSPC|EDQUOT|SQLITE_FULL|SQLITE_IOERR_SHMSIZE|No space left|Out of diskspace|quota exceeded/,
+    // Git does not say why it could not fill a file that it was able to create.
+    /ENOSPC|EDQUOT|SQLITE_FULL|SQLITE_IOERR_SHMSIZE|No space left|Out of diskspace|quota exceeded|unable to write [^:\n]+$/m,
     'DISK_FULL',
     'Free some disk space, then run `surety resume`. No commit is lost.',
   ],

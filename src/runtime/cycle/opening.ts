@@ -9,20 +9,18 @@ import { proposeChecks } from '../../core/execution/verification.ts';
 import type { Plan } from '../../core/plan/plan.ts';
 import { findBase, type Head } from '../../git/base.ts';
 import { moveBranch } from '../../git/branches.ts';
-import { askGit } from '../../git/git.ts';
 import { holdsWork } from '../../git/merge.ts';
-import { isAncestor, resolveCommit } from '../../git/objects.ts';
 import type { Repository } from '../../git/repository.ts';
 import { type Artifacts, artifactsOf } from '../../store/feature-folder.ts';
 import { readRecord, writeJson } from '../../store/files.ts';
 import { readOrigin, updateOrigin } from '../../store/origin.ts';
 import { featureFile, saveManifests, savePlan } from '../feature-files.ts';
-import { baseAbove, unlandedBeneath } from '../merge/footing.ts';
 import { deliveredAt, landedAt } from '../merge/landed.ts';
 import { admit, sidecarPlan, storedPlan } from '../plans.ts';
 import { proposedCommands } from '../steps/rebind-checks.ts';
 import { clearWreckage, recoverWorkspace, removeWorkspace, unkeptWork } from '../steps/recovery.ts';
 import { digestPlan } from '../steps/report.ts';
+import { behindBase } from './behind-base.ts';
 import { type Launch, termsOf } from './launch.ts';
 
 /** What there is of a feature already. */
@@ -48,22 +46,27 @@ export async function openingEvent(
   standing: Standing,
 ): Promise<Started | Resumed | null> {
   const { feature_id } = launch.inputs;
-  const { state, tip } = standing;
+  const { state } = standing;
   saveManifests(repo.root, launch);
   const artifacts = artifactsOf(repo.root, feature_id);
   const terms = termsOf(launch, artifacts);
   const opening = { repo, launch, artifacts, terms, ...standing };
 
   await clearWreckage(repo, feature_id);
-  const delivered = state
-    ? state.phase === 'merged' || (state.phase === 'finished' && (await landedAt(repo, state, tip)) !== null)
-    : (await deliveredAt(repo, feature_id)) !== null;
+  const delivered = await isDelivered(repo, feature_id, standing);
   if (delivered && state?.terms.scope === terms.scope && (state.phase === 'merged' || !state.halt)) return null;
   const restarts = launch.invocation.from !== undefined && launch.invocation.from !== state?.terms.invocation.from;
   const event = state && !delivered && !restarts ? await resuming(opening, state) : await starting(opening, delivered);
   const base_ref = event?.type === 'started' ? event.base_ref : (state?.base_ref ?? null);
   updateOrigin(repo.root, feature_id, { run: { base_ref, invocation: launch.invocation } });
   return event;
+}
+
+/** Git has the last word: a merge that was undone, or a commit made since, leaves something to deliver. */
+async function isDelivered(repo: Repository, featureId: string, { state, tip }: Standing): Promise<boolean> {
+  if (!state) return (await deliveredAt(repo, featureId)) !== null;
+  if (state.phase === 'merged' && tip === null) return true;
+  return state.phase !== 'active' && (await landedAt(repo, state, tip)) !== null;
 }
 
 type Opening = Standing & { repo: Repository; launch: Launch; artifacts: Artifacts; terms: Terms };
@@ -133,7 +136,7 @@ async function resuming(opening: Opening, state: FeatureState): Promise<Resumed 
   const { repo, launch, artifacts, terms } = opening;
   const { config } = launch.inputs;
   const isReady = state.phase === 'finished' && !state.halt;
-  const behind = await behindBase(opening, state);
+  const behind = await behindBase(repo, state, opening.tip, opening.catchUp);
   const submitted = personsPlan(opening, state.plan && artifacts.get<Plan>(state.plan.artifact));
   if (state.plan && !submitted) restorePlanFile(repo.root, artifacts.get<Plan>(state.plan.artifact));
   const unchanged = JSON.stringify(terms) === JSON.stringify(state.terms) && opening.tip === state.head_sha;
@@ -159,21 +162,6 @@ async function resuming(opening: Opening, state: FeatureState): Promise<Resumed 
     behind,
     plan: submitted ? digestPlan(submitted, artifacts) : undefined,
   };
-}
-
-/** The base is taken in when a person asks, when that costs nothing, and as far as a person has merged it in already. */
-async function behindBase({ repo, catchUp, tip }: Opening, state: FeatureState): Promise<Resumed['behind']> {
-  const { base_ref, base_sha, head_sha, phase, halt } = state;
-  const isUnbuilt = head_sha === base_sha && (phase === 'active' || halt !== null) && !state.turns.includes('overlap');
-  const wanted = catchUp || state.merge_refused || isUnbuilt || (phase !== 'active' && state.behind.length > 0);
-  if (!base_ref || (!wanted && (tip ?? head_sha) === head_sha)) return [];
-  const ref = `refs/heads/${base_ref}`;
-  const upstream = wanted
-    ? await resolveCommit(repo, ref)
-    : await askGit(repo.root, ['merge-base', ref, tip ?? head_sha]);
-  if (!upstream || (await isAncestor(repo, upstream, base_sha))) return [];
-  const isStacked = (await unlandedBeneath(repo, state, upstream)).length > 0;
-  return [{ feature_id: null, head_sha: isStacked ? upstream : await baseAbove(repo, state, upstream) }];
 }
 
 function restorePlanFile(root: string, plan: Plan): void {

@@ -1,6 +1,5 @@
 import { auditRefusal } from '../../core/coverage/refusal.ts';
 import type { FeatureState } from '../../core/cycle/state.ts';
-import { summarise } from '../../core/cycle/summary.ts';
 import { type ErrorDetails, SuretyError } from '../../core/errors.ts';
 import { labelOf } from '../../core/spec/manifest.ts';
 import { listSome, shellWord, shortSha } from '../../core/words.ts';
@@ -33,8 +32,9 @@ const refusal = (code: string, message: string, details: ErrorDetails) =>
 export async function land(landing: Landing, featureId: string): Promise<void> {
   const { repo, mailbox, onProgress } = landing;
   const { state } = await requireRun(mailbox, featureId);
-  if (state.phase === 'merged') return;
-  const landed = state.phase === 'finished' && (await landedAt(repo, state, await tipOf(repo, state.branch)));
+  const tip = await tipOf(repo, state.branch);
+  const landed = state.phase !== 'active' && (await landedAt(repo, state, tip));
+  if (state.phase === 'merged' && (landed || tip === null)) return;
   if (landed) {
     // It was merged by hand, or a merge was killed just before it could say so.
     onProgress?.(`${featureId} has landed already.`);
@@ -62,7 +62,7 @@ export async function land(landing: Landing, featureId: string): Promise<void> {
 async function requireReady(repo: Repository, state: FeatureState, judged = state.head_sha): Promise<void> {
   const { feature_id, branch } = state;
   const id = shellWord(feature_id);
-  if (summarise(state).outcome !== 'ready') {
+  if (state.phase === 'active' || state.halt) {
     throw refusal('FEATURE_NOT_READY', `${feature_id} is not ready.`, { next: `surety status ${id}` });
   }
   const tip = await tipOf(repo, branch);
