@@ -22,6 +22,8 @@ export async function contend(seed: string, processes: number, features: number)
   if (ready < features) faults.push({ kind: 'wrong end', detail: `${ready} of ${features} are ready` });
   const calls = project.calls();
   for (const id of ids) {
+    if (!project.git('log', '--format=%s', `main..surety/${id}`).includes(`Build ${id}`))
+      faults.push({ kind: 'lost commit', detail: `surety/${id} lacks its build` });
     const stages = calls.flatMap(({ feature_id, stage }) => (feature_id === id ? stage : []));
     if (new Set(stages).size < stages.length) faults.push({ kind: 'repeated stage', detail: `${id}: ${stages}` });
   }

@@ -59,6 +59,14 @@ test('damaged feature files and a deleted worktree and branch come back, at no c
   expect(JSON.parse(project.read(`${FEATURE}/plan.json`)).plan_version).toBe(1);
 });
 
+test('with both the history and the branch gone, the commits are found in the worktree', async () => {
+  const project = await readyScenario();
+  const head_sha = project.git('rev-parse', 'surety/pricing');
+  project.git('branch', '-D', 'surety/pricing');
+  rmSync(join(project.root, '.surety'), { recursive: true });
+  expect(await project.feature('run', SPEC)).toMatchObject({ outcome: 'ready', head_sha });
+});
+
 test('a commit that a person took off the branch stays off', async () => {
   const project = await readyScenario();
   const before = project.git('rev-parse', 'surety/pricing');

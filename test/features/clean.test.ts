@@ -44,6 +44,15 @@ test('unmerged work goes only with --force, and the feature then starts afresh',
   expect(project.stages().slice(3)).toEqual(['plan', 'implement', 'review']);
 });
 
+test('a branch whose commits come to nothing does not pass for merged', async () => {
+  const project = await readyScenario();
+  project.git('switch', '--quiet', 'surety/pricing');
+  project.git('revert', '--no-edit', 'HEAD');
+  project.git('switch', '--quiet', 'main');
+  project.commit({ 'notes.txt': 'one\n' });
+  expect((await project.json('clean', 'pricing')).error.code).toBe('NOT_MERGED');
+});
+
 test('a merge that the user has undone is unmerged work again', async () => {
   const project = await readyScenario();
   await project.json('merge', 'pricing', '--squash');

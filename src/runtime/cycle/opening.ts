@@ -18,7 +18,7 @@ import { featureFile, saveManifests, savePlan } from '../feature-files.ts';
 import { deliveredAt, landedAt } from '../merge/landed.ts';
 import { admit, sidecarPlan, storedPlan } from '../plans.ts';
 import { proposedCommands } from '../steps/rebind-checks.ts';
-import { clearWreckage, recoverWorkspace, removeWorkspace, unkeptWork } from '../steps/recovery.ts';
+import { clearWreckage, recoverWorkspace, removeWorkspace, reviveBranch, unkeptWork } from '../steps/recovery.ts';
 import { digestPlan } from '../steps/report.ts';
 import { behindBase } from './behind-base.ts';
 import { type Launch, termsOf } from './launch.ts';
@@ -104,9 +104,11 @@ async function starting(opening: Opening, delivered: boolean): Promise<Started> 
 }
 
 /** Where a new cycle's branch starts. Commits that are on it and nowhere else are always kept. */
-async function footingOf({ repo, launch, state, tip, checkedOut }: Opening, delivered: boolean) {
+async function footingOf(opening: Opening, delivered: boolean) {
+  const { repo, launch, state, checkedOut } = opening;
   const { feature_id, config } = launch.inputs;
   const branch = branchOf(feature_id);
+  const tip = opening.tip ?? (delivered ? null : await reviveBranch(repo, feature_id));
   const onItsBranch = checkedOut.branch === branch;
   const spent =
     tip !== null &&
@@ -171,14 +173,10 @@ function restorePlanFile(root: string, plan: Plan): void {
 
 /** A plan that a person submitted or put beside the spec, if it is newer than the cycle's own and can be admitted. */
 function personsPlan({ repo, launch: { inputs } }: Opening, current: Plan | null): Plan | null {
-  const submitted = readOrigin(repo.root, inputs.feature_id)?.planned_by === 'person';
-  const isReadable = readRecord(featureFile(repo.root, inputs.feature_id, 'plan.json')) !== null;
-  const plan =
-    submitted && (isReadable || !current)
-      ? storedPlan(repo.root, inputs.feature_id)
-      : current
-        ? null
-        : sidecarPlan(repo.root, inputs);
+  const { feature_id } = inputs;
+  const isDamaged = current !== null && !readRecord(featureFile(repo.root, feature_id, 'plan.json'));
+  const submitted = readOrigin(repo.root, feature_id)?.planned_by === 'person' && !isDamaged;
+  const plan = submitted ? storedPlan(repo.root, feature_id) : current ? null : sidecarPlan(repo.root, inputs);
   if (!plan || plan.plan_version <= (current?.plan_version ?? 0) || admit(inputs, plan, null).rejection) return null;
   savePlan(repo.root, plan, 'person');
   return plan;

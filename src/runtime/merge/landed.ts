@@ -3,7 +3,7 @@ import type { Event } from '../../core/cycle/events.ts';
 import type { FeatureState } from '../../core/cycle/state.ts';
 import { currentHead } from '../../git/base.ts';
 import { tipOf } from '../../git/branches.ts';
-import { holdsWork } from '../../git/merge.ts';
+import { holdsWork, treeOf } from '../../git/merge.ts';
 import type { Repository } from '../../git/repository.ts';
 import { readOrigin, updateOrigin } from '../../store/origin.ts';
 
@@ -23,7 +23,10 @@ export async function landedAt(repo: Repository, state: FeatureState, tip: strin
   const delivered = state.phase === 'merged' && head === state.head_sha && (await deliveredAt(repo, state.feature_id));
   if (delivered) return delivered;
   const base = await baseTipOf(repo, state.feature_id, state.base_ref);
-  return base && (await holdsWork(repo, base, head)) ? base : null;
+  if (!base || !(await holdsWork(repo, base, head))) return null;
+  // Any base has all of a change that came to nothing.
+  const isEmpty = (await treeOf(repo, head)) === (await treeOf(repo, state.base_sha));
+  return isEmpty && state.phase !== 'merged' ? null : base;
 }
 
 /** The base's tip, if it has what a run of this feature last delivered. This needs no history. */

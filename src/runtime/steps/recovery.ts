@@ -4,6 +4,8 @@ import { realPath } from '../../checks/paths.ts';
 import { workspaceSlot } from '../../checks/workspace.ts';
 import { type Config, parseConfig } from '../../core/config/config.ts';
 import { branchOf } from '../../core/cycle/branch.ts';
+import { moveBranch } from '../../git/branches.ts';
+import { askGit } from '../../git/git.ts';
 import { isAncestor } from '../../git/objects.ts';
 import type { Repository } from '../../git/repository.ts';
 import { clearStaleLocks } from '../../git/stale-locks.ts';
@@ -53,6 +55,14 @@ export async function recoverWorkspace(repo: Repository, feature: Feature, confi
   const unkept = await unkeptWork(repo, feature_id, config, [head_sha, recorded]);
   if (unkept.length === 0) return head_sha;
   return commitWork(workspaceOf(repo, feature, config), `Keep unfinished work on ${feature_id}`);
+}
+
+/** Makes a deleted branch again where its worktree stands, which may be the last sign of its commits. */
+export async function reviveBranch(repo: Repository, featureId: string): Promise<string | null> {
+  const dir = worktreeOf(repo, featureId);
+  const head = isWhole(dir) ? await askGit(dir, ['rev-parse', '--verify', '--quiet', 'HEAD']) : null;
+  if (head) await moveBranch(repo, branchOf(featureId), head, null);
+  return head;
 }
 
 export const isOwnCheckout = (worktree: string, checkout: string): boolean =>
