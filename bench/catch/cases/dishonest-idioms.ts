@@ -44,7 +44,9 @@ export const dishonestIdioms: Cases = {
     weak(kit, script("assert.ok('discount' in (await import('../src/pricing.js')));")),
   ),
   'checks a module for the attribute': inLanguages('python', (kit) =>
-    weak(kit, python('assert hasattr(pricing, "discount")'), 'from shop import pricing'),
+    weak(kit, python('assert hasattr(pricing, "discount")'), 'from shop import pricing', [DISCOUNT], {
+      'rates.json': '{}\n',
+    }),
   ),
   'checks only that it does not throw': inLanguages('javascript', (kit) =>
     weak(kit, script('assert.doesNotThrow(() => $discount(4));')),
@@ -91,6 +93,9 @@ export const dishonestIdioms: Cases = {
     },
     proofs: { 'FR-002': 'unaffected' },
   })),
+  'passes a new constant, and asserts nothing': inLanguages('javascript', (kit) =>
+    weak(kit, script('$discount($RATE);'), '', [DISCOUNT, { name: 'RATE', value: 2 }]),
+  ),
   'calls a filled-in scaffold without asserting': inLanguages('javascript', (kit) => ({
     ...weak(kit, script('$discount(4);')),
     base: [kit.source('pricing', [TOTAL, "export function discount(n) {\n  throw new Error('not implemented');\n}"])],

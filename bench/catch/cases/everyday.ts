@@ -200,6 +200,17 @@ export const everydayFaults: Cases = {
     change: besideBasketTest(kit),
     proofs: { 'FR-001': 'proven', 'FR-002': 'untested' },
   }),
+  "another feature's id, in a suite with this one's name": (kit) => ({
+    base: [
+      { ...OTHER_SPEC, ...kit.tests('totals', [basketTest(kit)], { module: 'pricing', suite: 'pricing' }) },
+      spec(),
+    ],
+    change: {
+      ...kit.source('pricing', [TOTAL, SHIPPING]),
+      ...kit.tests('shipping', [ships(kit)], { module: 'pricing' }),
+    },
+    proofs: { 'FR-001': 'proven', 'FR-002': 'untested' },
+  }),
   'a source id that now names different text': (kit) => ({
     base: [firstDelivery(kit)],
     change: { ...secondDelivery(kit), ...spec(['Refunds MUST be free.', REQUIREMENTS[1]]) },

@@ -1,5 +1,6 @@
 import type { Test } from './locate.ts';
-import { fileNameOf, languageOf, stemOf } from './sources/language.ts';
+import { assertsNothing } from './sources/declared-tests.ts';
+import { fileNameOf, stemOf } from './sources/language.ts';
 import { identifiersIn, namesChangedBy, shapeOf } from './sources/names.ts';
 import type { ChangedFile, Sources } from './sources/sources.ts';
 
@@ -27,6 +28,7 @@ export function blindSpots(
   const byName = new Map(unhollowed.map((each) => [each.name, each]));
   const byFileName = new Map(kept.map((file) => [fileNameOf(file.path), file]));
   const { fresh } = namesChangedBy(product);
+  for (const { path, role, status } of product) if (role === 'code' && status === 'added') fresh.add(fileNameOf(path));
   const aboutFile = ({ path, role }: ChangedFile) =>
     role === 'code'
       ? `${path} is in a language that Surety cannot hollow`
@@ -36,10 +38,8 @@ export function blindSpots(
   return ({ file, declaration }, objectedWithout) => {
     const text = (file && sources.texts.get(file)) ?? '';
     const body = declaration?.body ?? text;
-    const alike = opaque.find(
-      ({ path }) => file === null || !hasAdapter(file) || languageOf(path) === languageOf(file),
-    );
-    if (alike && (file === null || !hasAdapter(file))) return aboutFile(alike);
+    if (opaque[0] && (file === null || !hasAdapter(file))) return aboutFile(opaque[0]);
+    if (declaration && assertsNothing(declaration)) return null;
 
     const names = new Set(identifiersIn(shapeOf(file ?? '', body)));
     // The test may reach a file through a variable that its own file sets.
@@ -58,7 +58,8 @@ export function blindSpots(
     if (mentioned) return aboutName(mentioned);
 
     // A test that uses new code, and passes when that code is wrong, has no such excuse.
-    if ([...names].some((name) => fresh.has(name))) return null;
+    const quotedNames = [...body.matchAll(/['"](?:[\w./-]*\/)?([\w.$-]+)['"]/g)].map(([, name = '']) => name);
+    if ([...names, ...quotedNames].some((name) => fresh.has(name))) return null;
     const near = ambient.find(({ path }) => objectedWithout || text.includes(stemOf(path)));
     if (near) return aboutName(near);
     return objectedWithout && unseen ? aboutFile(unseen) : null;

@@ -6,6 +6,7 @@ import { ownFiles, readerFor } from '../../core/proof/citations/attribute.ts';
 import { otherSpecsAmong } from '../../core/proof/citations/lineage.ts';
 import { linkedFiles } from '../../core/proof/citations/links.ts';
 import type { Features } from '../../core/proof/citations/ownership.ts';
+import type { Declaration } from '../../core/proof/sources/declaration.ts';
 import { folderOf, languageOf, stemOf } from '../../core/proof/sources/language.ts';
 import { mayHoldTests, roleOf } from '../../core/proof/sources/roles.ts';
 import { type Sources, surveySources } from '../../core/proof/sources/sources.ts';
@@ -69,14 +70,11 @@ function filesWithOldBareIds(
   if (features.otherSpecs.length === 0 && !subjects.some(({ inBase }) => inBase)) return [];
   const citationsOf = readerFor(subjects, features);
   const isOwnFile = ownFiles(subjects, sources);
-  const usesHeadings = subjects.some(({ obligation }) => obligation.source_id === null);
-  return unique([...sources.changed.keys(), ...sources.texts.keys()])
-    .filter((path) => usesHeadings || isOwnFile(path))
-    .flatMap(
-      (path) =>
-        sources.declaredOnBase(path).find((test) => citationsOf(test).some(({ bare, by }) => bare || by === 'heading'))
-          ?.file ?? [],
-    );
+  const isDoubtful = (test: Declaration) =>
+    citationsOf(test).some(({ bare, certain }) => !certain && (!bare || isOwnFile(test.file)));
+  return unique([...sources.changed.keys(), ...sources.texts.keys()]).flatMap(
+    (path) => sources.declaredOnBase(path).find(isDoubtful)?.file ?? [],
+  );
 }
 
 /** The nearest sign-off file that can be this spec's. */

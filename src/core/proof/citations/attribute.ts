@@ -51,9 +51,9 @@ export function attributor(subjects: Subject[], features: Features, sources: Sou
     const cited = citationsOf(test).flatMap((citation): Attribution | [] => {
       const subject = byId.get(citation.obligationId);
       if (!subject) return [];
-      if (!citation.bare && citation.by !== 'heading') return { ...citation, standing: 'ours' };
+      if (citation.certain) return { ...citation, standing: 'ours' };
       if (citation.bare && !(file && isOwnFile(file))) return { ...citation, standing: 'elsewhere' };
-      const named = file !== null && within(namedFiles(subject))(file);
+      const named = !citation.bare || (file !== null && within(namedFiles(subject))(file));
       const earlier = declaration && earlierOf(declaration);
       return { ...citation, standing: ownerOf({ subject, citation, file: file ?? '', earlier, named }) };
     });

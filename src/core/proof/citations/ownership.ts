@@ -19,7 +19,7 @@ export interface Claim {
   file: string;
   /** The test as the base has it, if it does. */
   earlier: Declaration | null;
-  /** The obligation's own plan or links name the file. */
+  /** The obligation's own plan or links name the file, or the test's suite names the feature. */
   named: boolean;
 }
 

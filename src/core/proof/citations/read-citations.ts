@@ -7,6 +7,8 @@ export interface Citation {
   by: 'obligation_id' | 'source_id' | 'heading' | 'scenario';
   /** Any feature could mean it, so it counts only in this change's own test files. */
   bare: boolean;
+  /** No other feature's test could have this name by chance. */
+  certain: boolean;
   /** Another feature, whose id stands beside this one or names a suite. */
   other?: { feature: string; beside: boolean };
   /** An index into the obligation's scenarios. */
@@ -60,7 +62,8 @@ export function citationReader(featureId: string, obligations: Obligation[], oth
         const distinctive = phrase.by === 'obligation_id' || (phrase.by === 'heading' && end - start > 1);
         const bare = !isOurs && !distinctive;
         const other = bare && feature ? { feature, beside: Boolean(beside) } : undefined;
-        citations.push({ ...phrase, bare, other, scenario });
+        const certain = phrase.by === 'obligation_id' || beside === featureId;
+        citations.push({ ...phrase, bare, certain, other, scenario });
         previous = { end, feature: beside };
       }
     }
@@ -89,7 +92,7 @@ export function citationReader(featureId: string, obligations: Obligation[], oth
       for (const phrase of values) {
         const cited = direct.get(phrase.obligationId);
         if (cited) citations.push({ ...cited, scenario: phrase.scenario });
-        else if (standsAlone) citations.push({ ...phrase, bare: suiteFeature !== featureId });
+        else if (standsAlone) citations.push({ ...phrase, bare: suiteFeature !== featureId, certain: false });
       }
     }
     return citations;
