@@ -42,6 +42,9 @@ export function attributor(subjects: Subject[], features: Features, sources: Sou
   const byId = new Map(subjects.map((subject) => [subject.obligation.obligation_id, subject]));
   const citationsOf = readerFor(subjects, features);
   const linksTo = linkFinder(subjects);
+  const linksOnBaseTo = linkFinder(
+    [...byId].map(([id, subject]) => ({ ...subject, links: features.linksOnBase.get(id) ?? [] })),
+  );
   const isOwnFile = ownFiles(subjects, sources);
   const ownerOf = ownershipJudge(features, sources);
   const earlierOf = earlierFinder(sources);
@@ -61,14 +64,13 @@ export function attributor(subjects: Subject[], features: Features, sources: Sou
     // A link to a file does not take the tests in it that name some other requirement, or another feature's.
     const linked = cited.length === 0 ? [...byName, ...byFile] : byName;
     // Anyone may add a link, so one that the base lacks cannot show that the base delivered anything.
-    const links = linked.map(
-      ({ id, text }): Attribution => ({
-        obligationId: id,
-        by: 'link',
-        standing: features.linksOnBase.get(id)?.includes(text) ? 'ours' : 'older',
-      }),
-    );
-    return [...cited, ...links];
+    const onBase = new Set(Object.values(linksOnBaseTo(test)).flat());
+    return [
+      ...cited,
+      ...linked.map(
+        (id): Attribution => ({ obligationId: id, by: 'link', standing: onBase.has(id) ? 'ours' : 'older' }),
+      ),
+    ];
   };
 }
 

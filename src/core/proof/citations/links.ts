@@ -12,12 +12,6 @@ export interface Named {
   titles: string[];
 }
 
-interface Link {
-  /** Of the obligation. */
-  id: string;
-  text: string;
-}
-
 // A test's name may end in a file's, as "reads config.js" does.
 const isPath = (text: string) => languageOf(text) !== null && !/^[^/]* /.test(text);
 const nameKey = (name: string) => keyOf(name).replace(/^test/, '');
@@ -36,7 +30,7 @@ export const linkedFiles = ({ links }: Subject): string[] => links.flatMap((link
 /** Returns a finder of the obligations that link to a test: by its name or a suite's, and by its file alone. */
 export function linkFinder(subjects: Subject[]) {
   const links = subjects.flatMap(({ obligation, links }) =>
-    links.map((link) => ({ id: obligation.obligation_id, text: link, ...parse(link) })),
+    links.map((link) => ({ id: obligation.obligation_id, ...parse(link) })),
   );
   const byName = groupBy(
     links.filter(({ name }) => name),
@@ -47,7 +41,7 @@ export function linkFinder(subjects: Subject[]) {
     ({ file }) => file,
   );
 
-  return ({ name, suites, titles, file }: Named): { byName: Link[]; byFile: Link[] } => {
+  return ({ name, suites, titles, file }: Named): { byName: string[]; byFile: string[] } => {
     if (links.length === 0) return { byName: [], byFile: [] };
     const own = unique([name, functionOf(name), name.replace(/\(.*\)$/, ''), ...titles]);
     const names = [
@@ -57,8 +51,8 @@ export function linkFinder(subjects: Subject[]) {
     ];
     const named = unique(names.map(nameKey)).flatMap((key) => (key && byName.get(key)) || []);
     return {
-      byName: named.filter((link) => link.file === null || link.file === file),
-      byFile: byFile.get(file) ?? [],
+      byName: named.filter((link) => link.file === null || link.file === file).map(({ id }) => id),
+      byFile: (byFile.get(file) ?? []).map(({ id }) => id),
     };
   };
 }
