@@ -23,7 +23,9 @@ const stemOf = (path: string): string => nameOf(path).replace(/\.(md|markdown|md
 
 /** The feature's name, safe as a folder name and as one component of a git branch. */
 export function featureIdOf(specPath: string, repoFolderName: string): string {
-  const name = isMain(specPath) ? nameOf(featureFolderOf(specPath)) : stemOf(specPath);
+  // OpenSpec dates a change as it archives it.
+  const path = specPath.replace(/((?:^|\/)changes\/archive\/)\d{4}-\d\d-\d\d-/, '$1');
+  const name = isMain(path) ? nameOf(featureFolderOf(path)) : stemOf(path);
   const safe = (name || repoFolderName)
     .normalize('NFC')
     .replace(/[^\p{L}\p{M}\p{N}._-]+/gu, '-')
