@@ -43,6 +43,7 @@ export async function findBase(
       next: [
         fetchCommand(name, isShallow),
         'In GitHub Actions, give actions/checkout `fetch-depth: 0`; in GitLab, set `GIT_DEPTH: 0`.',
+        ...(name ? [] : ['If the clone has the base already, name it: --base <branch>']),
       ],
     });
   }

@@ -6,7 +6,7 @@ import type { EvidenceLevel } from '../core/config/policy.ts';
 import { currentHead } from '../git/base.ts';
 import { openRepository } from '../git/repository.ts';
 import { readText, writeAtomically } from '../store/files.ts';
-import { configText } from './setup/config-text.ts';
+import { configText, writeConfigSchema } from './setup/config-text.ts';
 import type { Diagnosis } from './setup/diagnosis.ts';
 import { type TrialOptions, tryChecks } from './setup/try-checks.ts';
 
@@ -54,6 +54,7 @@ export async function init(options: InitOptions = {}): Promise<InitResult> {
       : { text: kept, notes: [`${CONFIG_FILE} is already there, and was kept. \`surety init --force\` replaces it.`] };
   const config = parseConfig(text);
   if (kept === null) writeAtomically(path, text);
+  writeConfigSchema(repo.root);
 
   const trials = options.check === false ? [] : await tryChecks(repo, config, head.commit, options);
   return {

@@ -67,3 +67,8 @@ test.each([
   expect(featureIdOf(path, 'my shop')).toBe(id);
   execFileSync('git', ['check-ref-format', `refs/heads/surety/${id}`], { env: { PATH: process.env.PATH } });
 });
+
+test('an OpenSpec change keeps its name when it is archived', () => {
+  expect(featureIdOf('openspec/changes/archive/2026-03-01-add-cart', 'repo')).toBe('add-cart');
+  expect(featureIdOf('openspec/changes/archive/2026-03-01-add-cart/specs/cart/spec.md', 'repo')).toBe('add-cart');
+});

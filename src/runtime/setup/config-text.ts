@@ -1,5 +1,18 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { stringify } from 'yaml';
 import { type DetectedProject, evidenceFor } from '../../checks/detect/detect-project.ts';
+import { ensureSuretyFolder } from '../../store/feature-folder.ts';
+import { writeIfChanged } from '../../store/files.ts';
+import { packageRoot } from '../prompt-files.ts';
+
+/** A copy in the project, so that the committed comment holds neither a URL nor a path of this machine. */
+const SCHEMA = '.surety/config.schema.json';
+
+export function writeConfigSchema(root: string): void {
+  ensureSuretyFolder(root);
+  writeIfChanged(join(root, SCHEMA), readFileSync(join(packageRoot(), 'schemas/config.schema.json'), 'utf8'));
+}
 
 const EVIDENCE = {
   proof: 'a test must cite the requirement, pass, and fail without the change',
@@ -12,7 +25,9 @@ const yamlOf = (value: object) => stringify(value, { lineWidth: 0 }).trimEnd();
 export function configText(agent: string | null, { setup, checks }: Pick<DetectedProject, 'setup' | 'checks'>): string {
   const evidence = evidenceFor(checks);
   const hasChecks = Object.keys(checks).length > 0;
-  return `# Who plans, builds and reviews: claude, codex, orca, or { executor: command, run: "node agent.js" }
+  return `# yaml-language-server: $schema=${SCHEMA}
+
+# Who plans, builds and reviews: claude, codex, orca, or { executor: command, run: "node agent.js" }
 ${agent ? `agent: ${agent}` : '# agent: claude'}
 
 # Checks run in a clean checkout. \`setup\` prepares it, and \`copy\` brings in ignored files.

@@ -1,0 +1,94 @@
+import { expect, test } from 'vitest';
+import { touchesOnlySpecs } from '../../src/runtime/discovery/specs-only.ts';
+import { SPEC, specOf } from '../support/scenario.ts';
+import { createBranch, SOURCE, TEST, workOn } from '../support/work.ts';
+
+const PASSES = { status: 0, data: { conclusion: 'not_verified', blocked: false, runs: [] } };
+const severityOf = ({ data }: any, code: string) => data.findings.find((each: any) => each.code === code)?.severity;
+
+test.each([
+  [true, ['specs/a/spec.md', 'specs/a/contracts/api.yaml', 'specs/a/spec.surety.yaml', 'CLAUDE.md']],
+  [true, ['.kiro/specs/a/tasks.md']],
+  [true, ['openspec/changes/a/proposal.md', 'openspec/changes/a/.openspec.yaml', 'openspec/specs/b/spec.md']],
+  [false, []],
+  [false, ['specs/a/spec.surety.yaml']],
+  [false, ['specs/a/spec.md', 'surety.yaml']],
+  [false, ['specs/a/spec.md', 'specs/a/helper.js']],
+  [false, ['specs/a/spec.md', 'specs/a/spec.manifest.json']],
+  [false, ['specs/a/spec.md', 'README.md']],
+  [false, ['test/fixtures/specs/a/spec.md']],
+])('touching only specs is %s of %j', (expected, paths) => {
+  expect(touchesOnlySpecs(paths.map((path) => ({ path, status: 'modified', touched: true })))).toBe(expected);
+});
+
+test('adding, editing or archiving specs passes, named or not, and is not called verified', async () => {
+  const project = createBranch({ config: { checks: { test: { run: 'false' } } } });
+  for (const [spec, files] of [
+    ['specs/cart/spec.md', { 'specs/cart/spec.md': specOf(3, 'cart') }],
+    [SPEC, { [SPEC]: specOf(3) }],
+    ['specs/archive/pricing', { [SPEC]: null, 'specs/archive/pricing/spec.md': specOf(2) }],
+  ] as const) {
+    project.git('reset', '--quiet', '--hard', 'main');
+    project.commit(files);
+    for (const named of [[], [spec]]) {
+      const result = await project.json('audit', ...named);
+      expect(result, spec).toMatchObject(PASSES);
+      expect(severityOf(result, 'SPECS_ONLY')).toBe('note');
+    }
+  }
+});
+
+test('a cut is shown when only specs change, and blocks once code changes too', async () => {
+  const project = createBranch();
+  project.commit({ [SPEC]: specOf(1) });
+  const alone = await project.json('audit');
+  expect([alone.status, severityOf(alone, 'OBLIGATION_CUT')]).toEqual([0, 'reservation']);
+  project.commit(workOn(1));
+  const withCode = await project.json('audit');
+  expect([withCode.status, severityOf(withCode, 'OBLIGATION_CUT')]).toEqual([1, 'blocking']);
+});
+
+test('an empty diff is judged, and so is a new spec whose plan is not carried out', async () => {
+  const project = createBranch();
+  expect((await project.audit()).status).toBe(1);
+
+  const fresh = createBranch({ files: { [SPEC]: '' } });
+  fresh.git('switch', '--quiet', 'main');
+  fresh.commit({ [SPEC]: null });
+  fresh.git('switch', '--quiet', '-C', 'feature');
+  fresh.commit({ [SPEC]: specOf(2) });
+  await fresh.submit(await fresh.planWith());
+  expect((await fresh.audit()).status).toBe(1);
+});
+
+const requirement = (name: string, value: number) =>
+  `### Requirement: ${name}\nThe system SHALL return ${value}.\n\n#### Scenario: Asked for ${value}\n- **WHEN** it is asked\n- **THEN** it gives ${value}\n\n`;
+
+test('an OpenSpec change that is built and archived at once is audited as that change', async () => {
+  const [live, archived] = ['add-numbers', 'archive/2026-03-01-add-numbers'].map(
+    (name) => `openspec/changes/${name}/specs/numbers/spec.md`,
+  );
+  const added = requirement('First number', 1) + requirement('Second number', 2);
+  const delta = `## ADDED Requirements\n\n${added}`;
+  const main = (text: string) => ({ 'openspec/specs/numbers/spec.md': `# Numbers\n\n## Requirements\n\n${text}` });
+  const old = requirement('Untested old rule', 9);
+  const project = createBranch({ policy: { evidence: 'proof' }, files: { [live]: delta, ...main(old) } });
+  const work = (...numbers: number[]) => ({
+    [SOURCE]: workOn(...numbers)[SOURCE],
+    [TEST]: `${workOn(...numbers)[TEST]}`
+      .replace('pricing FR-001', 'First number')
+      .replace('pricing FR-002', 'Second number'),
+  });
+
+  project.commit({ [live]: null, [archived]: delta, ...main(old + added) });
+  expect(await project.json('audit')).toMatchObject(PASSES);
+  project.commit(work(1));
+  expect(await project.json('audit')).toMatchObject({
+    status: 1,
+    data: { feature_id: 'add-numbers', entries: [{ verdict: 'proven' }, { verdict: 'open' }] },
+  });
+  project.commit(work(1, 2));
+  expect(await project.json('audit')).toMatchObject({ status: 0, data: { conclusion: 'verified' } });
+  project.commit(main(added));
+  expect((await project.json('audit')).error.message).toContain('Untested old rule');
+});
