@@ -4,16 +4,16 @@ description: Shows, for each requirement of a spec, whether the pull request bui
 inputs:
   spec:
     description: The spec to audit. By default it is found from the branch, commits, files and tests.
-    default: ''
+    default: ""
   base:
     description: The branch that the change will be merged into. By default, the pull request's.
-    default: ''
+    default: ""
   trust-sign-offs:
     description: Whether waivers and other sign-offs that arrive with the change count.
-    default: 'false'
+    default: "false"
   require-spec:
     description: Whether a change with no spec fails.
-    default: 'false'
+    default: "false"
   working-directory:
     description: Where the repository is checked out.
     default: .

@@ -25,6 +25,23 @@ function schemaText(title: string, schema: z.ZodType): string {
   return `${JSON.stringify({ $schema, title, ...rest }, null, 2)}\n`;
 }
 
+/** Padded as the formatter would pad it. */
+function table(...rows: string[][]): string {
+  const widths = [0, 1].map((column) => Math.max(...rows.map((row) => row[column]?.length ?? 0)));
+  const line = (row: string[]) => `| ${row.map((text, column) => text.padEnd(widths[column] ?? 0)).join(' | ')} |\n`;
+  return rows
+    .toSpliced(1, 0, widths.map((width) => '-'.repeat(width)))
+    .map(line)
+    .join('');
+}
+
+const LOADING = table(
+  ['Shell', 'To complete commands and options, add to its start-up file'],
+  ['bash', '`eval "$(surety completion bash)"`'],
+  ['zsh', '`source <(surety completion zsh)`, after `compinit`'],
+  ['fish', '`surety completion fish \\| source`'],
+);
+
 const cell = (text: string) => text.replace(/[|<*]/g, '\\$&');
 
 function section({ path, description, arguments: given, options, commands }: Outline): string {
@@ -36,12 +53,12 @@ function section({ path, description, arguments: given, options, commands }: Out
   const rows = [...named, ...own].map(({ flags, description, argChoices, defaultValue, mandatory }) => {
     const choices = argChoices ? `: ${argChoices.map((choice) => `\`${choice}\``).join(', ')}` : '';
     const remark = mandatory ? ' (required)' : defaultValue === undefined ? '' : ` (default: ${defaultValue})`;
-    return `| \`${flags.replaceAll('|', '\\|')}\` | ${cell(description)}${choices}${remark} |\n`;
+    return [`\`${flags.replaceAll('|', '\\|')}\``, `${cell(description)}${choices}${remark}`];
   });
   const usage = [path, ...named.map(({ flags }) => flags), ...(commands.length > 0 ? ['<command>'] : [])].join(' ');
-  const table = rows.length > 0 ? `\n| Takes | Meaning |\n|---|---|\n${rows.join('')}` : '';
+  const takes = rows.length > 0 ? `\n${table(['Takes', 'Meaning'], ...rows)}` : '';
   const sentence = `${description.charAt(0).toUpperCase()}${cell(description.slice(1)).replace(/\.?$/, '.')}`;
-  return `## ${path}\n\n\`${usage}\`\n\n${sentence}\n${table}`;
+  return `## ${path}\n\n\`${usage}\`\n\n${sentence}\n${takes}`;
 }
 
 const reference = () => `# Commands
@@ -50,12 +67,7 @@ const reference = () => `# Commands
 
 Every command takes \`--help\`. \`--json\` prints one object on stdout; [Formats](formats.md) describes it, and the exit statuses.
 
-| Shell | To complete commands and options, add to its start-up file |
-|---|---|
-| bash | \`eval "$(surety completion bash)"\` |
-| zsh | \`source <(surety completion zsh)\`, after \`compinit\` |
-| fish | \`surety completion fish \\| source\` |
-
+${LOADING}
 ${outlinesOf(createProgram()).slice(1).map(section).join('\n')}`;
 
 /** Text by path, for each committed file that is made from the source. */

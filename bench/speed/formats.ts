@@ -1,6 +1,6 @@
+import { FORMATS } from '../../src/cli/formats.ts';
 import type { Answer } from '../../src/core/answer.ts';
 import type { ChangeAudit } from '../../src/core/coverage/change-audit.ts';
-import { FORMATS } from '../../src/cli/formats.ts';
 import { auditChange } from '../../src/runtime/operations/audit.ts';
 import { enterEnvironment } from '../../test/support/project.ts';
 import { SPEC, specOf } from '../../test/support/scenario.ts';

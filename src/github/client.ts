@@ -5,19 +5,13 @@ import { SuretyError } from '../core/errors.ts';
 import { duration } from '../core/words.ts';
 import type { Repository } from '../git/repository.ts';
 import { type Address, findAddress } from './address.ts';
+import type { Patience } from './patience.ts';
 import { Refusal, rateLimitWait } from './refusal.ts';
 import { findToken } from './token.ts';
 
 export const MOST_TRIES = 5;
 const REQUEST_TIMEOUT_MS = 30_000;
 const MOST_PAGES = 100;
-
-export interface Patience {
-  /** The longest that one request waits out rate limits. */
-  pauseMs: number;
-  signal?: AbortSignal;
-  onWait?: (message: string) => void;
-}
 
 export interface GitHub {
   address: Address;

@@ -39,7 +39,7 @@ export function checkProblem(audit: Audit, check: CheckOutcome): Problem {
   const tests = check.failed_tests.slice(0, 10).map(({ name, message }) => abridge(`"${name}" ${message}`, 300));
   return {
     rule: failed ? 'CHECK_FAILED' : 'CHECK_UNVERIFIED',
-    level: failed || audit.mode === 'enforce' ? 'error' : 'warning',
+    level: audit.blocked && (failed || audit.mode === 'enforce') ? 'error' : 'warning',
     title,
     message: lines(
       `${title}. ${check.cause}`,

@@ -5,7 +5,7 @@ import { MAX_SPEC_BYTES, type SpecFile } from '../core/spec/limits.ts';
 import { approachPathsOf, featureIdOf, locateSpecs, type SpecLocation } from '../core/spec/locate.ts';
 import { listSome } from '../core/words.ts';
 import type { Repository } from '../git/repository.ts';
-import type { Patience } from '../github/client.ts';
+import type { Patience } from '../github/patience.ts';
 import { ensureSuretyFolder } from '../store/feature-folder.ts';
 import { readText, writeIfChanged } from '../store/files.ts';
 import { readOrigin } from '../store/origin.ts';

@@ -24,7 +24,7 @@ test('the branch names the spec, by its id, its Spec Kit name or its number', as
     ['feature/Cart', CART],
     ['002-fix-totals', CART],
   ]) {
-    project.git('switch', '--quiet', '--create', branch);
+    project.git('branch', '--move', branch);
     expect(await found(project)).toEqual([`The spec ${spec} was found from the branch name ${branch}.`]);
   }
 });

@@ -1,9 +1,9 @@
 import { expect, test } from 'vitest';
 import { touchesOnlySpecs } from '../../src/runtime/discovery/specs-only.ts';
-import { SPEC, specOf } from '../support/scenario.ts';
+import { NODE_TEST, SPEC, specOf } from '../support/scenario.ts';
 import { createBranch, SOURCE, TEST, workOn } from '../support/work.ts';
 
-const PASSES = { status: 0, data: { conclusion: 'not_verified', blocked: false, runs: [] } };
+const PASSES = { status: 0, data: { conclusion: 'not_verified', blocked: false } };
 const severityOf = ({ data }: any, code: string) => data.findings.find((each: any) => each.code === code)?.severity;
 
 test.each([
@@ -22,7 +22,7 @@ test.each([
 });
 
 test('adding, editing or archiving specs passes, named or not, and is not called verified', async () => {
-  const project = createBranch({ config: { checks: { test: { run: 'false' } } } });
+  const project = createBranch();
   for (const [spec, files] of [
     ['specs/cart/spec.md', { 'specs/cart/spec.md': specOf(3, 'cart') }],
     [SPEC, { [SPEC]: specOf(3) }],
@@ -33,7 +33,7 @@ test('adding, editing or archiving specs passes, named or not, and is not called
     for (const named of [[], [spec]]) {
       const result = await project.json('audit', ...named);
       expect(result, spec).toMatchObject(PASSES);
-      expect(severityOf(result, 'SPECS_ONLY')).toBe('note');
+      expect([severityOf(result, 'SPECS_ONLY'), result.data.runs.length]).toEqual(['note', named.length]);
     }
   }
 });
@@ -48,14 +48,23 @@ test('a cut is shown when only specs change, and blocks once code changes too', 
   expect([withCode.status, severityOf(withCode, 'OBLIGATION_CUT')]).toEqual([1, 'blocking']);
 });
 
+test('with the spec named, a check that the edit breaks blocks, and one that the base fails too does not', async () => {
+  for (const [run, status] of [
+    [`! grep FR-003 ${SPEC}`, 1],
+    ['false', 0],
+  ]) {
+    const project = createBranch({ config: { checks: { test: NODE_TEST, docs: { run } } }, files: workOn(1) });
+    project.commit({ [SPEC]: specOf(3) });
+    expect(await project.audit()).toMatchObject({ status, conclusion: 'failed' });
+  }
+});
+
 test('an empty diff is judged, and so is a new spec whose plan is not carried out', async () => {
   const project = createBranch();
   expect((await project.audit()).status).toBe(1);
 
-  const fresh = createBranch({ files: { [SPEC]: '' } });
-  fresh.git('switch', '--quiet', 'main');
-  fresh.commit({ [SPEC]: null });
-  fresh.git('switch', '--quiet', '-C', 'feature');
+  const fresh = createBranch();
+  fresh.git('branch', '--force', 'main', fresh.commit({ [SPEC]: null }));
   fresh.commit({ [SPEC]: specOf(2) });
   await fresh.submit(await fresh.planWith());
   expect((await fresh.audit()).status).toBe(1);

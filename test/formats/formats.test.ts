@@ -79,7 +79,8 @@ describe('a branch with a gap', () => {
       },
     ]);
     expect(reports.github).toMatch(/^::error file=specs\/my pricing%2C v2\/spec\.md,line=8,title=.*FR-002 is open::/);
-    for (const format of ['text', 'markdown', 'html']) expect(reports[format]).toContain('spec.md:8');
+    for (const format of ['text', 'markdown']) expect(reports[format]).toContain('spec.md:8');
+    expect(reports.html).toMatch(/"line":8\b/);
   });
 
   test("in-toto binds the commit, the bytes of the spec's file and the results", () => {
@@ -125,7 +126,7 @@ test('in-toto binds the plan, and tells a snapshot from a commit whatever files 
 });
 
 test('a failed check and a blocking finding show in every format', async () => {
-  const project = createBranch({ config: { checks: { test: NODE_TEST, style: { run: 'echo untidy; exit 1' } } } });
+  const project = createBranch({ config: { checks: { test: NODE_TEST, style: { run: 'test ! -e src' } } } });
   project.commit({ ...workOn(1), [SPEC]: specOf(1) });
   const { status, stdout, reports } = await everyFormat(project, SPEC);
   expect([status, stdout]).toEqual([1, reports.text]);

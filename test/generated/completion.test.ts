@@ -6,7 +6,7 @@ import { createProject } from '../support/project.ts';
 /** Each prints what the shell offers for the line in $LINE. */
 const DRIVERS = {
   bash: `source script; read -ra COMP_WORDS <<<"$LINE"; COMP_CWORD=$((\${#COMP_WORDS[@]} - 1)); _surety; echo "\${COMPREPLY[@]}"`,
-  fish: 'source script; complete --do-complete "$LINE" | string split --fields 1 \\t',
+  fish: 'source script; complete --do-complete "$LINE" | string split --fields 1 \\t; true',
   // zsh completes only at a terminal, so this types the line and a tab into one, and has the result written out.
   zsh: `zmodload zsh/zpty; zpty shell zsh -f -i
     zpty -w shell 'autoload compinit; compinit -u -D; source ./script; finish() { print -r -- \${\${(z)BUFFER}[-1]} >result; exit }; zle -N finish; bindkey "^B" finish; print set$?'

@@ -1,8 +1,9 @@
 import { SuretyError } from '../../core/errors.ts';
 import { featureIdOf } from '../../core/spec/locate.ts';
 import type { Repository } from '../../git/repository.ts';
-import { connect, type Patience } from '../../github/client.ts';
+import { connect } from '../../github/client.ts';
 import { notAnIssue, readIssue } from '../../github/issues.ts';
+import type { Patience } from '../../github/patience.ts';
 import type { Spec } from '../specs.ts';
 import { type IssueName, pathOfIssue } from './issue-name.ts';
 

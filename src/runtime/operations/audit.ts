@@ -3,14 +3,14 @@ import { existsSync, readFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { type Answer, answer } from '../../core/answer.ts';
 import type { Audit } from '../../core/coverage/audit.ts';
-import { byproductsOf } from '../../core/coverage/byproducts.ts';
 import { type AuditedSpec, type ChangeAudit, worstConclusion } from '../../core/coverage/change-audit.ts';
 import { auditRefusal } from '../../core/coverage/refusal.ts';
 import { type ErrorBody, errorBody, SuretyError } from '../../core/errors.ts';
 import type { Finding } from '../../core/finding.ts';
 import { listSome } from '../../core/words.ts';
 import { formerPaths } from '../base-spec.ts';
-import { auditSpecsOnly, touchesOnlySpecs } from '../discovery/specs-only.ts';
+import { judgeUnlessNoWork } from '../discovery/no-work.ts';
+import { touchesOnlySpecs } from '../discovery/specs-only.ts';
 import { type ChangeOptions, type WorkingChange, workingChange } from '../discovery/working-change.ts';
 import { refuseTakenId, saveAudit, saveManifests } from '../feature-files.ts';
 import { takeIn } from '../inputs.ts';
@@ -107,23 +107,11 @@ async function auditAgainst(
     onProgress: options.onProgress,
   };
   saveManifests(repo.root, intake);
-  const result = await (claimsNoWork(trial, options) ? auditSpecsOnly(trial) : judge(trial));
+  // An agent that has only ticked off its tasks must not hear that it may stop.
+  const expectsWork = options.focused || given;
+  const result = await (expectsWork ? judge(trial) : judgeUnlessNoWork(trial, options.spec !== undefined));
   saveAudit(repo.root, result);
   return result;
-}
-
-function claimsNoWork({ inputs, plan, changes }: Trial, options: ChangeAuditOptions): boolean {
-  // An agent that has only ticked off its tasks must not hear that it may stop.
-  if (options.focused || options.plan) return false;
-  const isByproduct = byproductsOf(inputs.config);
-  const own = changes.filter(({ path }) => !isByproduct(path));
-  if (!touchesOnlySpecs(own, inputs.location.files)) return false;
-  if (options.spec === undefined) return true;
-  // Whoever names a spec hears that it cannot be enforced, or that the plan for a new one is not carried out.
-  const isNew = own.some(
-    ({ path, status, renamedFrom }) => inputs.location.files.includes(path) && status === 'added' && !renamedFrom,
-  );
-  return !inputs.manifestRequired && inputs.manifest.obligations.length > 0 && !(plan && isNew);
 }
 
 function withDigests(root: string, { feature_id, files }: Spec): AuditedSpec {
