@@ -30,7 +30,11 @@ function table(...rows: string[][]): string {
   const widths = [0, 1].map((column) => Math.max(...rows.map((row) => row[column]?.length ?? 0)));
   const line = (row: string[]) => `| ${row.map((text, column) => text.padEnd(widths[column] ?? 0)).join(' | ')} |\n`;
   return rows
-    .toSpliced(1, 0, widths.map((width) => '-'.repeat(width)))
+    .toSpliced(
+      1,
+      0,
+      widths.map((width) => '-'.repeat(width)),
+    )
     .map(line)
     .join('');
 }
