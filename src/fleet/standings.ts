@@ -20,7 +20,6 @@ export async function readStandings(
   let found = await cards();
   const live = new Map<string, Summary | null>();
   const active = found.filter((card) => card.active);
-  if (active.length > 0) await link.fleet();
   await Promise.all(active.map(async ({ feature_id }) => live.set(feature_id, await liveSummary(link, feature_id))));
   // A workflow that ended just now has written its last record since the fetch.
   if ([...live.values()].includes(null)) found = await cards();

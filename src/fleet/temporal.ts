@@ -10,7 +10,7 @@ export interface Link {
   repo: Repository;
   address: string;
   client: Client;
-  /** The repository's name in Temporal. The first to ask for it gives origin one. */
+  /** The repository's name in Temporal. Ask after a fetch: if origin has none, this gives it one. */
   fleet(): Promise<string>;
   taskQueue(): Promise<string>;
 }
@@ -52,8 +52,8 @@ export async function connect(repo: Repository, address: string): Promise<Link> 
   }
 
   const chosenQueue = process.env.TEMPORAL_TASK_QUEUE;
-  let name: string | undefined;
-  const fleet = async () => (name ??= await fleetName(repo));
+  let name: Promise<string> | undefined;
+  const fleet = () => (name ??= fleetName(repo));
   const taskQueue = async () => chosenQueue || `surety-${await fleet()}`;
   return { repo, address, client: new Client({ connection, namespace }), fleet, taskQueue };
 }

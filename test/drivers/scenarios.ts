@@ -2,6 +2,7 @@
 import { existsSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from 'vitest';
+import { identify } from '../../src/process/identity.ts';
 import { createScenario, type Scenario, type ScenarioOptions, specOf, until } from '../support/scenario.ts';
 
 type Surety = (...args: string[]) => Promise<{ status: number | null; stdout: string; stderr: string }>;
@@ -115,7 +116,7 @@ export const SCENARIOS: Play[] = [
       await until(() => existsSync(join(project.top, 'gate')));
       expect((await feature('stop', 'halt')).outcome).toBe('interrupted');
       expect((await run).status).toBe(1);
-      expect(() => process.kill(project.calls()[1].pid, 0)).toThrow();
+      expect(identify(project.calls()[1].pid)).toBeNull();
       expect(project.git('show', 'surety/halt:src/halt.js')).toContain('return 2');
       expect((await surety('resume', 'halt')).status).toBe(0);
     },

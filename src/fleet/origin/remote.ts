@@ -14,8 +14,17 @@ export const recordRef = (featureId: string): string => `refs/surety/features/${
 export const trackingRef = (featureId: string): string => `refs/remotes/origin/${branchOf(featureId)}`;
 const FLEET_REF = 'refs/surety/fleet';
 
+/** A worker goes on heartbeating while git hangs, so nobody would take its stage over. */
+const GIVE_UP_ON_SILENCE = ['-c', 'http.lowSpeedLimit=1', '-c', 'http.lowSpeedTime=120'];
+
 async function talkToOrigin(repo: Repository, verb: 'fetch' | 'push', args: string[]): Promise<void> {
-  const { status, stderr } = await tryGit(repo.root, [...WITHOUT_HOOKS, verb, '--quiet', ...args]);
+  const { status, stderr } = await tryGit(repo.root, [
+    ...WITHOUT_HOOKS,
+    ...GIVE_UP_ON_SILENCE,
+    verb,
+    '--quiet',
+    ...args,
+  ]);
   if (status === 0) return;
   throw new SuretyError(
     'ORIGIN_FAILED',
@@ -27,20 +36,16 @@ async function talkToOrigin(repo: Repository, verb: 'fetch' | 'push', args: stri
   );
 }
 
-function fetchRefs(repo: Repository, refspecs: string[]): Promise<void> {
-  const options = ['--prune', '--no-tags', '--no-recurse-submodules', '--no-write-fetch-head', '--refmap='];
-  return withLock(join(repo.commonDir, 'surety', 'fetch.lock'), () =>
-    talkToOrigin(repo, 'fetch', [...options, 'origin', ...refspecs]),
-  );
-}
-
-/** Fetches the records and branches of these features, or of all. The patterns let a ref be missing. */
+/** Fetches the fleet's name, and the records and branches of these features or of all. Patterns let a ref be missing. */
 export function fetchFeatures(repo: Repository, featureIds = ['']): Promise<void> {
+  const options = ['--prune', '--no-tags', '--no-recurse-submodules', '--no-write-fetch-head', '--refmap='];
   const refspecs = featureIds.flatMap((id) => [
     `+${recordRef(id)}*:${recordRef(id)}*`,
     `+refs/heads/${branchOf(id)}*:${trackingRef(id)}*`,
   ]);
-  return fetchRefs(repo, refspecs);
+  return withLock(join(repo.commonDir, 'surety', 'fetch.lock'), () =>
+    talkToOrigin(repo, 'fetch', [...options, 'origin', `+${FLEET_REF}*:${FLEET_REF}*`, ...refspecs]),
+  );
 }
 
 export interface RefMove {
@@ -76,20 +81,20 @@ export function commitFiles(repo: Repository, message: string, parents: (string 
   return git(repo.root, ['fast-import', '--quiet', '--date-format=now'], { input: input.join('') });
 }
 
-/** Names the repository. Its URL differs between clones and its first commit is shared by forks, so origin keeps a name. */
+/**
+ * The repository's name as last fetched, or a new one. Its URL differs between clones and its first commit is shared
+ * by forks, so origin keeps a name of its own.
+ */
 export async function fleetName(repo: Repository): Promise<string> {
-  async function onOrigin() {
-    await fetchRefs(repo, [`+${FLEET_REF}*:${FLEET_REF}*`]);
-    return resolveCommit(repo, FLEET_REF);
-  }
-  async function proposed() {
+  async function propose() {
     const to = await commitFiles(repo, `Fleet ${randomUUID()}`, [], []);
     try {
       await moveRefs(repo, [{ ref: FLEET_REF, from: null, to }]);
       return to;
     } catch (error) {
-      return (await onOrigin()) ?? Promise.reject(error);
+      await fetchFeatures(repo, []);
+      return (await resolveCommit(repo, FLEET_REF)) ?? Promise.reject(error);
     }
   }
-  return ((await onOrigin()) ?? (await proposed())).slice(0, 12);
+  return ((await resolveCommit(repo, FLEET_REF)) ?? (await propose())).slice(0, 12);
 }

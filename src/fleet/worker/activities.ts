@@ -24,7 +24,8 @@ export function activitiesOf(link: Link, say: (line: string) => void): Activitie
       if (error instanceof ApplicationFailure) throw error;
       const message = abridge(redact(explainFailure(error).message, secretValues()), 1000);
       say(message);
-      throw ApplicationFailure.retryable(message);
+      // Unlike a dead worker, a git host that is down is worth waiting for: about ten minutes in all.
+      throw ApplicationFailure.create({ message, nextRetryDelay: Math.min(2 ** activity.info.attempt, 60) * 1000 });
     } finally {
       clearInterval(pulse);
     }

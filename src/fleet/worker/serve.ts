@@ -6,6 +6,7 @@ import { messageOf } from '../../core/errors.ts';
 import { enter, type Place } from '../../runtime/operations/place.ts';
 import { readConfig } from '../../runtime/rules.ts';
 import { ensureSuretyFolder } from '../../store/feature-folder.ts';
+import { fetchFeatures } from '../origin/remote.ts';
 import { connect, settingsFor, temporalFailure } from '../temporal.ts';
 import { activitiesOf, HEARTBEAT_MS } from './activities.ts';
 import { sweep } from './worktrees.ts';
@@ -44,6 +45,7 @@ export async function serve({ address, signal, onNotice, ...options }: WorkerOpt
   );
   const sweeper = setInterval(() => sweep(repo).catch((error) => onNotice(messageOf(error))), SWEEP_MS);
   try {
+    await fetchFeatures(repo, []);
     await link.fleet();
     const taskQueue = await link.taskQueue();
     ensureSuretyFolder(repo.root);

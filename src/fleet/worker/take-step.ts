@@ -62,7 +62,7 @@ export function takeStep(
     if (cut && !cut.cancelRequested) {
       const checkpoint = cut.workerShutdown && event.type === 'agent_ended' ? event.head_sha : undefined;
       if (checkpoint) await fenced(repo, seen, snapshot, (record) => ({ record: { ...record, position, checkpoint } }));
-      throw ApplicationFailure.create({ message: `The worker gave up ${name}.`, nextRetryDelay: 1 });
+      throw ApplicationFailure.retryable(`The worker gave up ${name}.`);
     }
 
     const result = { event, notices: notices.length > 0 ? context.artifacts.put(notices) : undefined };
@@ -73,7 +73,7 @@ export function takeStep(
       record: { position, state: after, bootstrap, trail: [...trail, ...place], result },
     }));
     if (standing?.result !== result) say(`${feature_id}  ${name} was done elsewhere meanwhile. This try is dropped.`);
-    const isClean = standing?.result === result && after.phase === 'active';
+    const isClean = standing?.result === result && after.phase === 'active' && !after.halt;
     await (isClean ? rest(repo, feature_id) : discard(repo, feature_id));
     return resultIn(standing, snapshot);
   }

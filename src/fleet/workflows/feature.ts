@@ -40,7 +40,7 @@ export async function feature({ fleet, position: [opening, events], state }: Sna
     record({ type: 'step_started', step });
     underWay = new CancellationScope();
     const { event, notices } = await underWay
-      .run(() => queued.takeStep(step, snapshot()))
+      .run(() => queued(state.attempts === 1).takeStep(step, snapshot()))
       .catch((error) => {
         if (!isStopped()) throw error;
         return { event: { type: 'step_failed', halt: { reason: 'stopped' } } as const, notices: undefined };
