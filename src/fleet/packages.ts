@@ -21,6 +21,6 @@ export async function withTemporal<Module>(load: () => Promise<Module>): Promise
 /** The packages have to go where this copy of Surety looks for its imports. */
 function installLine(ownFile: string): string {
   const names = PACKAGES.join(' ');
-  if (ownFile.includes('/_npx/')) return `npm install --global surety ${names}`;
+  if (ownFile.includes('/_npx/')) return `Install Surety in place of running it with npx, and beside it: ${names}`;
   return `npm install ${ownFile.includes('/lib/node_modules/surety/') ? '--global' : '--save-dev'} ${names}`;
 }

@@ -55,7 +55,7 @@ export type Fleet = ReturnType<typeof createFleet>;
 export type FleetWorker = Awaited<ReturnType<Fleet['startWorker']>>;
 
 /** A bare `origin`, and workers that share nothing else: each has its own clone, HOME and temp folder. */
-export function createFleet({ address }: Server, env: Record<string, string> = {}) {
+export function createFleet({ address }: { address: string }, env: Record<string, string> = {}) {
   const origin = mkdtempSync(join(tmpdir(), 'origin-'));
   const git = (...args: string[]) =>
     execFileSync('git', args, {

@@ -1,6 +1,6 @@
 import { existsSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { afterAll, beforeAll, beforeEach, expect, test } from 'vitest';
+import { afterAll, beforeAll, beforeEach, expect, onTestFinished, test } from 'vitest';
 import { createScenario, type ScenarioOptions, specOf, until } from '../support/scenario.ts';
 import { createFleet, type Fleet, type FleetWorker, type Server, startServer } from './cluster.ts';
 
@@ -35,7 +35,11 @@ function submitter(ids: string[], agent?: ScenarioOptions['agent']) {
     gate,
     builds,
     open: () => writeFileSync(gate, ''),
-    run: () => project.start('run', 'work', '--json', ...fleet.flags),
+    run() {
+      const run = project.start('run', 'work', '--json', ...fleet.flags);
+      onTestFinished(() => void run.child.kill('SIGKILL'));
+      return run;
+    },
     builderOf: (id: string) =>
       workers.find((worker) => builds(id)[0].cwd.startsWith(worker.project.home)) as FleetWorker,
   };

@@ -1,4 +1,4 @@
-import { afterAll, beforeAll, expect, test } from 'vitest';
+import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
 import { freePort } from '../../src/checks/free-port.ts';
 import { createScenario, NODE_TEST, SPEC, specOf, until } from '../support/scenario.ts';
 import { createFleet, type Fleet, type Server, startServer } from './cluster.ts';
@@ -34,12 +34,10 @@ test('at 1,000 obligations payloads are small and hold no prose, and no secret r
       files: { [SPEC]: specOf(1000) },
       config: {
         env: ['DEPLOY_TOKEN'],
-        checks: { test: NODE_TEST, leak: { run: 'echo "$DEPLOY_TOKEN"; test -e mended' } },
+        checks: { test: NODE_TEST, leak: { run: 'echo "$DEPLOY_TOKEN"; exit 1', required: false } },
       },
-      agent: ({ stage, turn, plan, write }) => {
+      agent: ({ stage, turn }) => {
         console.log(`Using ${process.env.DEPLOY_TOKEN}`);
-        if (stage === 'plan') return { plan: plan({ allowed_areas: ['mended'] }) };
-        if (stage === 'implement' && turn > 1) write({ mended: 'yes\n' });
         if (stage !== 'review') return;
         if (turn === 1) return { questions: [`May I use ${process.env.DEPLOY_TOKEN}?`] };
         if (turn === 2) throw new Error(`Refused: ${process.env.DEPLOY_TOKEN}`);
@@ -50,7 +48,7 @@ test('at 1,000 obligations payloads are small and hold no prose, and no secret r
   expect((await project.feature('run', SPEC, ...fleet.flags)).stop_reason).toBe('questions');
   expect((await project.feature('answer', 'pricing', 'Certainly not')).stop_reason).toBe('agent_failed');
   const resumed = await project.feature('resume', 'pricing');
-  expect(resumed).toMatchObject({ outcome: 'ready', rollup: { verified_count: 1000 } });
+  expect(resumed).toMatchObject({ outcome: 'ready', stop_detail: [], rollup: { verified_count: 1000 } });
   expect(worker.output.stderr).not.toContain(SECRET);
 
   const payloads: string[] = [];
@@ -94,10 +92,9 @@ test('with no worker a run says so and waits, and status still answers', async (
   const fleet = fleetWith({});
   const project = fleet.enrol(createScenario());
   const run = project.start('run', SPEC, ...fleet.flags);
+  onTestFinished(() => void run.child.kill('SIGKILL'));
   await until(() => run.output.stderr.includes('No worker is taking stages yet'));
   expect((await project.surety('status', 'pricing')).stdout).toMatch(/^pricing {2}queued/);
-  run.child.kill('SIGINT');
-  await run.done;
 });
 
 test('a wrong address, namespace or remote is named', async () => {

@@ -3,11 +3,9 @@ import type { Repository } from '../../git/repository.ts';
 import type { WithMailbox } from '../../runtime/cycle/mailbox.ts';
 import type { DriveOptions } from '../../runtime/operations/run.ts';
 import { rememberFleet } from '../address.ts';
-import { listRefs } from '../origin/records.ts';
-import { fetchFeatures } from '../origin/remote.ts';
 import { connect, temporalFailure } from '../temporal.ts';
 import { fleetMailbox } from './mailbox.ts';
-import { mirror } from './mirror.ts';
+import { mirrorAll } from './mirror.ts';
 import { runOnFleet } from './run-on-fleet.ts';
 
 /** Spread into an operation's options, it aims the operation at the fleet. An empty one leaves it on this machine. */
@@ -21,8 +19,7 @@ export async function withFleet<Result>(
 ) {
   const link = await connect(repo, address);
   try {
-    await fetchFeatures(repo);
-    await mirror(repo, await listRefs(repo));
+    await mirrorAll(repo);
     rememberFleet(repo, address);
     return await work({ mailbox: () => fleetMailbox(link), driver: (_, batch) => runOnFleet(link, batch) });
   } catch (error) {

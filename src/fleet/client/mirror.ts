@@ -11,7 +11,8 @@ import { saveStateView } from '../../runtime/steps/finish.ts';
 import { artifactsOf, ensureSuretyFolder } from '../../store/feature-folder.ts';
 import { readRecord, writeIfChanged } from '../../store/files.ts';
 import { readOrigin, updateOrigin } from '../../store/origin.ts';
-import { type Refs, readRecords, type Stored, unpackArtifacts } from '../origin/records.ts';
+import { listRefs, type Refs, readRecords, type Stored, unpackArtifacts } from '../origin/records.ts';
+import { fetchFeatures } from '../origin/remote.ts';
 import type { Standing } from '../standings.ts';
 
 /** Bounds the memory that a first look at a large fleet takes. */
@@ -29,6 +30,11 @@ export async function mirror(repo: Repository, features: Refs[]): Promise<void> 
     );
     for (const stored of batch) saveViews(repo.root, stored);
   }
+}
+
+export async function mirrorAll(repo: Repository): Promise<void> {
+  await fetchFeatures(repo);
+  await mirror(repo, await listRefs(repo));
 }
 
 function saveViews(root: string, { feature_id, commit, record: { state, bootstrap, trail } }: Stored): void {
@@ -62,7 +68,8 @@ function saveViews(root: string, { feature_id, commit, record: { state, bootstra
 }
 
 /** The newest commit of a feature that the fleet has. */
-export const fleetTip = ({ active, summary, branch }: Standing): string | null => (active ? summary.head_sha : branch);
+export const fleetTip = ({ active, summary, branch, published }: Standing): string | null =>
+  active || branch === published ? summary.head_sha : branch;
 
 /** Brings this clone's branch to the fleet's, unless it has commits that the fleet has never seen. Returns the tip. */
 export async function followBranch(repo: Repository, standing: Standing, local: string | null): Promise<string | null> {

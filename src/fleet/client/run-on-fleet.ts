@@ -12,7 +12,7 @@ import { readStandings } from '../standings.ts';
 import type { Link } from '../temporal.ts';
 import { type Cursor, newsOf } from './bulletins.ts';
 import { stateOf } from './mailbox.ts';
-import { followBranch, mirror } from './mirror.ts';
+import { followBranch, mirror, mirrorAll } from './mirror.ts';
 import { submit } from './submit.ts';
 
 /** Submits features to the fleet, and follows them until they end or the batch's signal aborts. */
@@ -20,6 +20,8 @@ export async function runOnFleet(link: Link, batch: Batch): Promise<FeatureRepor
   const { signal = new AbortController().signal, onNotice } = batch;
   setMaxListeners(0, signal);
   const cursors = await submit(link, batch);
+  // From here on, commands that name one of these features find it in the fleet.
+  await mirrorAll(link.repo);
   if (cursors.size > 0 && !(await hasWorkers(link)))
     onNotice?.(`No worker is taking stages yet. Start one in a clone: surety worker --temporal ${link.address}`);
 

@@ -29,6 +29,8 @@ export interface IndexCard {
   active: boolean;
   cycle_id: string;
   claims: string[];
+  /** The commit that its pull request was last given. */
+  published?: string;
 }
 
 /** A feature's two refs on origin, as last fetched. */
@@ -92,7 +94,7 @@ export interface Revision {
   record: FeatureRecord;
   /** Names artifacts that the record does not name yet. */
   enclosing?: unknown;
-  /** Also moves the feature's branch. A finished feature's always moves. */
+  /** Also moves the feature's branch. It moves anyway when the feature finishes. */
   withBranch?: boolean;
 }
 
@@ -129,6 +131,7 @@ function commitRevision(repo: Repository, seen: Stored | null, { record, enclosi
     active: state.phase === 'active',
     cycle_id,
     claims: heldClaims(state),
+    published: state.publication?.head_sha,
   };
   const artifacts = artifactsOf(repo.root, feature_id);
   const enclosed = hashesIn([record, enclosing]).flatMap((id): [string, string][] => {
@@ -146,7 +149,9 @@ function commitRevision(repo: Repository, seen: Stored | null, { record, enclosi
 
 /** A branch with commits that the record has never held is a person's, and stays. The feature then shows as stale. */
 async function branchMove(repo: Repository, seen: Stored, revision: Revision, commit: string): Promise<RefMove[]> {
-  const { phase, branch, head_sha } = revision.record.state;
+  const { phase, branch, head_sha, publication } = revision.record.state;
+  // Publishing decides what a pull request shows.
+  if (publication) return [];
   const finishes = phase === 'finished' && seen.record.state.phase === 'active';
   if (!(finishes || revision.withBranch) || seen.branch === head_sha) return [];
   if (seen.branch && !(await isAncestor(repo, seen.branch, commit))) return [];

@@ -61,7 +61,10 @@ export function takeStep(
     const cut = activity.cancellationDetails;
     if (cut && !cut.cancelRequested) {
       const checkpoint = cut.workerShutdown && event.type === 'agent_ended' ? event.head_sha : undefined;
-      if (checkpoint) await fenced(repo, seen, snapshot, (record) => ({ record: { ...record, position, checkpoint } }));
+      if (checkpoint)
+        await fenced(repo, seen, snapshot, (record) => ({
+          record: { ...record, position, checkpoint, result: undefined },
+        }));
       throw ApplicationFailure.retryable(`The worker gave up ${name}.`);
     }
 
