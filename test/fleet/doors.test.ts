@@ -51,7 +51,7 @@ test("behind TLS and an API key, a colleague's dashboard shows a feature, answer
 
   expect(await api('')).toContain('"needs_human"');
   expect(await api('/pricing')).toContain('gives its number');
-  expect(await api('/pricing/diffs/FR-001')).toContain('return 1');
+  expect(await api(`/pricing/diffs/${project.lastAudit().entries[0].obligation_id}`)).toContain('return 1');
   await api('/pricing', { action: 'answer', answer: 'Because.' });
   await until(async () => (await api('')).includes('"outcome":"ready"'));
   await api('/pricing', { action: 'merge' });
