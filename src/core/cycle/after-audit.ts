@@ -28,9 +28,11 @@ export function afterAudit(before: FeatureState, { audit, results, sensitive }: 
 /** A round that closes something is free, so the limit never cuts off a large spec that is coming along. */
 function nextRound(state: FeatureState, audit: AuditDigest): FeatureState {
   const { best, stalls, fingerprint } = state.progress;
-  // While a check fails, the obligations that wait for it are not counted as work, so they are counted here.
-  const open = openWork(audit) + (audit.rollup.verdicts.open ?? 0);
-  const advanced = best === null ? audit.rollup.verified_count > 0 : open < best;
+  const { work, rollup } = audit;
+  // What waits for a failing check is no work of its own, and is counted here. What is unbuilt has a step more to go.
+  const open = openWork(audit) + (rollup.verdicts.open ?? 0) + work.planning_gap + work.implementation_gap;
+  const builtSomething = rollup.verified_count > 0 || (rollup.in_progress_count > 0 && work.failed_checks === 0);
+  const advanced = best === null ? builtSomething : open < best;
   const progress = {
     best: Math.min(open, best ?? open),
     stalls: stalls + (advanced ? 0 : 1),
@@ -40,7 +42,7 @@ function nextRound(state: FeatureState, audit: AuditDigest): FeatureState {
 
   const unchanged = fingerprint === audit.fingerprint;
   if (!unchanged && progress.stalls < state.terms.limits.rounds) return sendBack(next, audit);
-  if (audit.work.failed_checks > 0) return halted(next, { reason: 'check_failed' });
+  if (work.failed_checks > 0) return halted(next, { reason: 'check_failed' });
   return halted(next, { reason: unchanged ? 'no_progress' : 'round_limit' });
 }
 

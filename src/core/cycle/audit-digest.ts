@@ -28,8 +28,12 @@ export function agentWork(audit: Audit) {
   const isTheChangesFault = ({ name, inherited }: CheckOutcome) => !inherited && !forPerson.has(name);
   // No mode lets a branch with conflict markers through.
   const blocks = (finding: Finding) => audit.mode === 'enforce' || finding.code === 'CONFLICT_MARKERS';
+  // With no report, no test that an agent wrote could be seen.
+  const unclosable = audit.findings.some(({ code }) => code === 'NO_REPORT') ? 'verification_gap' : null;
   return {
-    entries: audit.entries.filter((entry) => entry.gap && entry.blocks && !entry.awaits_checks),
+    entries: audit.entries.filter(
+      ({ gap, blocks, awaits_checks }) => gap && gap !== unclosable && blocks && !awaits_checks,
+    ),
     checks: unmetChecks(audit).filter(isTheChangesFault),
     findings: audit.findings.filter((finding) => isBlocking(finding) && blocks(finding) && !finding.requires_human),
   };
@@ -62,7 +66,7 @@ export function digestAudit(audit: Audit, artifact: string, inputs: string): Aud
       verification_gap: gaps('verification_gap'),
       failed_checks: failed,
       // A check that showed nothing, as when no test exists yet, says less than the gaps beside it.
-      findings: findings.length + checks.length - failed,
+      findings: findings.length + (entries.length > 0 ? 0 : checks.length - failed),
     },
     fingerprint: sha256(JSON.stringify(evidence)),
   };

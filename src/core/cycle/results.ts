@@ -1,12 +1,11 @@
 import * as z from 'zod';
 import { Plan } from '../plan/plan.ts';
 
-const ProposedCheck = z.object({
-  id: z.string().optional(),
-  command: z.string().trim().min(1),
-  level: z.enum(['static', 'test', 'boundary']).optional(),
-});
-export type ProposedCheck = z.infer<typeof ProposedCheck>;
+/** A command by itself, or under the key that the execution plan or the config has for it. */
+const ProposedCheck = z.preprocess(
+  (check) => (typeof check === 'string' ? { command: check } : { command: Object(check).command ?? Object(check).run }),
+  z.object({ command: z.string().trim().min(1) }),
+);
 
 const Question = z.union([z.string(), z.object({ question: z.string() }).transform(({ question }) => question)]);
 

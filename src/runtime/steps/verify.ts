@@ -20,12 +20,15 @@ export async function verify(state: FeatureState, context: StepContext): Promise
   const inputs = inputsOf(state, context);
   const trial = await trialOf(state, context, inputs, state.base_sha, state.head_sha);
   const checks = Object.values(checksFor(inputs.config, 'full'));
-  const canFocus = checks.some(({ focus, modes }) => focus || !modes.includes('fast'));
+  const slow = checks.filter(({ modes }) => !modes.includes('fast'));
+  // A quick look that leaves out the tests would find every obligation untested.
+  const seesTests = slow.length < checks.length && !slow.some(({ report }) => report);
+  const canFocus = seesTests && (slow.length > 0 || checks.some(({ focus }) => focus));
   const hasWork = (audit: Audit) => openWork(digestAudit(audit, '', '')) > 0;
 
   // The whole suite runs only once a quick look finds nothing left to build.
   let audit = await judge({ ...trial, mode: canFocus ? 'fast' : 'full' });
-  const wasPartial = audit.checks.some(({ focused }) => focused) || checks.some(({ modes }) => !modes.includes('fast'));
+  const wasPartial = canFocus && (slow.length > 0 || audit.checks.some(({ focused }) => focused));
   if (wasPartial && trial.later?.size === 0 && !hasWork(audit)) audit = await judge({ ...trial, mode: 'full' });
   saveAudit(context.repo.root, audit);
   for (const line of caughtLines(audit)) context.onNotice?.(`${state.feature_id}  ${line}`);
