@@ -208,3 +208,22 @@ test('a run from review opens no pull request, and comments on one that is open'
   expect((await fromReview()).outcome).toBe('ready');
   expect(hub.writes()).toEqual(['POST /issues/70/comments']);
 });
+
+test.each(['enforce', 'report_only'])('a run that changes nothing publishes nothing, under %s', async (mode) => {
+  const project = await hosted({
+    policy: { mode, evidence: 'paths' },
+    config: { checks: { test: { run: 'true' } } },
+    agent: () => ({}),
+  });
+
+  const run = await project.feature('run', SPEC);
+
+  expect(run).toMatchObject({
+    conclusion: 'not_verified',
+    head_sha: project.git('rev-parse', 'HEAD'),
+    pull_request: null,
+  });
+  expect(project.stages()).toContain('implement');
+  expect(project.hub.writes()).toEqual([]);
+  expect(project.onOrigin('branch', '--list', BRANCH)).toBe('');
+});
