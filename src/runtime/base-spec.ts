@@ -3,20 +3,24 @@ import type { Change } from '../core/change.ts';
 import { unique } from '../core/collections.ts';
 import { SuretyError } from '../core/errors.ts';
 import type { Finding } from '../core/finding.ts';
+import { resolveSignOffs } from '../core/sign-offs/resolve.ts';
+import type { Waiver } from '../core/sign-offs/sign-offs.ts';
 import { compareObligations } from '../core/spec/compare.ts';
 import type { SpecFile } from '../core/spec/limits.ts';
 import { featureIdOf, locateSpecs } from '../core/spec/locate.ts';
-import { labelOf, type Obligation } from '../core/spec/manifest.ts';
+import { isEnforceable, labelOf, type Manifest, type Obligation } from '../core/spec/manifest.ts';
 import { proposeManifest } from '../core/spec/propose.ts';
 import { abridge } from '../core/words.ts';
 import { readFiles } from '../git/objects.ts';
 import type { Repository } from '../git/repository.ts';
-import type { Inputs } from './inputs.ts';
+import { type Inputs, promoted } from './inputs.ts';
 import { isInRepository, type Spec } from './specs.ts';
 
 export interface BaseSpec {
   paths: string[];
   obligations: Obligation[];
+  /** When the change edits the spec: the obligations that were enforceable before, under today's ids. */
+  enforced: string[];
   /** What the difference between the base's spec and today's means. */
   findings: Finding[];
 }
@@ -42,11 +46,18 @@ export async function readBaseSpec(
   );
   const files = paths.flatMap((path, index) => (texts[index] ? { path, text: texts[index] } : []));
   if (files.length === inputs.files.length && files.every(({ text }, index) => text === inputs.files[index]?.text)) {
-    return { paths, obligations: inputs.manifest.obligations, findings: [] };
+    return { paths, obligations: inputs.manifest.obligations, enforced: [], findings: [] };
   }
-  const obligations = obligationsIn(inputs.feature_id, files);
-  if (obligations.length === 0) return { paths, obligations, findings: [] };
-  return { paths, obligations, findings: editFindings(obligations, obligationsIn(inputs.feature_id, inputs.files)) };
+  const before = manifestOf(inputs, files);
+  if (!before?.obligations.length) return { paths, obligations: [], enforced: [], findings: [] };
+
+  const edits = compareObligations(before.obligations, manifestOf(inputs, inputs.files)?.obligations ?? []);
+  const successors = new Map(edits.reworded.map(({ before: was, after: now }) => [was.obligation_id, now]));
+  const enforced = before.obligations
+    .filter((obligation) => isEnforceable(before, obligation))
+    .map((obligation) => (successors.get(obligation.obligation_id) ?? obligation).obligation_id);
+  const { waivers } = resolveSignOffs(inputs.signOffs, before);
+  return { paths, obligations: before.obligations, enforced, findings: editFindings(edits, waivers) };
 }
 
 /** Files that the change deletes from this feature, wherever the feature then lay. */
@@ -58,29 +69,24 @@ function deletedParts({ feature_id }: Spec, changes: Change[]): string[] {
     .filter((path) => featureIdOf(path, '') === feature_id && locateSpecs(dirname(path), [path]).length > 0);
 }
 
-function obligationsIn(featureId: string, files: SpecFile[]): Obligation[] {
+function manifestOf({ feature_id, config, signOffs }: Inputs, files: SpecFile[]): Manifest | null {
+  if (files.length === 0) return null;
   try {
-    return files.length > 0 ? proposeManifest({ featureId, files }).bootstrapManifest.obligations : [];
+    return promoted(proposeManifest({ featureId: feature_id, files }).bootstrapManifest, { config, signOffs });
   } catch (error) {
     // The change may be what mends it.
-    if (error instanceof SuretyError) return [];
+    if (error instanceof SuretyError) return null;
     throw error;
   }
 }
 
-function editFindings(before: Obligation[], after: Obligation[]): Finding[] {
-  const { removed, reworded } = compareObligations(before, after);
+function editFindings(
+  { removed, reworded }: ReturnType<typeof compareObligations>,
+  waivers: ReadonlyMap<string, Waiver>,
+): Finding[] {
   const cuts = removed.filter(({ generation_confidence }) => generation_confidence !== 'low');
   return [
-    ...cuts.map(
-      (cut): Finding => ({
-        code: 'OBLIGATION_CUT',
-        severity: 'blocking',
-        message: `The change cuts ${labelOf(cut)} from the spec: "${abridge(cut.title, 120)}"`,
-        obligation_id: cut.obligation_id,
-        next_step: 'Restore it, or have a person waive this finding.',
-      }),
-    ),
+    ...cuts.map((cut) => cutFinding(cut, waivers.get(cut.obligation_id))),
     ...reworded.map(
       ({ before: was, after: now }): Finding => ({
         code: 'OBLIGATION_CHANGED',
@@ -92,4 +98,13 @@ function editFindings(before: Obligation[], after: Obligation[]): Finding[] {
       }),
     ),
   ];
+}
+
+/** A person who has let an obligation go has no quarrel with its being cut. */
+function cutFinding(cut: Obligation, waiver: Waiver | undefined): Finding {
+  const about = { code: 'OBLIGATION_CUT', obligation_id: cut.obligation_id, subject: labelOf(cut) };
+  const message = `The change cuts ${labelOf(cut)} from the spec: "${abridge(cut.title, 120)}"`;
+  return waiver
+    ? { ...about, severity: 'reservation', message: `${message} Waived: ${waiver.reason}` }
+    : { ...about, severity: 'blocking', message, next_step: 'Restore it, or have a person waive this finding.' };
 }

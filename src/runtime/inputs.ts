@@ -43,11 +43,9 @@ export async function takeIn(
   const bootstrapManifest = (sidecar && sidecarManifest(spec, sidecar)) ?? proposal.bootstrapManifest;
 
   const policy = policyOf(rules.config);
-  const accepted = new Set(rules.signOffs.accepted?.obligations);
-  const { verifiedManifest } = promoteManifest({ bootstrapManifest, policy, accepted });
-  const manifest = verifiedManifest ?? bootstrapManifest;
+  const manifest = promoted(bootstrapManifest, rules);
   const manifestRequired =
-    !verifiedManifest &&
+    manifest.artifact_type !== 'verified' &&
     policy.mode === 'enforce' &&
     ((await isLegacy(repo, spec))
       ? !policy.allow_legacy_specs_without_manifest
@@ -56,6 +54,19 @@ export async function takeIn(
   const scope = only && selectObligations(manifest.obligations, only).map(({ obligation_id }) => obligation_id);
   const signOffs = scope ? { ...rules.signOffs, only: scope } : rules.signOffs;
   return { inputs: { ...spec, ...rules, signOffs, manifest, manifestRequired }, proposal };
+}
+
+/** The manifest in effect. A verified one names, among its findings, the obligations that stay advisory. */
+export function promoted(
+  bootstrapManifest: Manifest,
+  { config, signOffs }: Pick<Rules, 'config' | 'signOffs'>,
+): Manifest {
+  const accepted = new Set(signOffs.accepted?.obligations);
+  const promotion = promoteManifest({ bootstrapManifest, policy: policyOf(config), accepted });
+  const { verifiedManifest, blocking_findings, advisory_findings } = promotion;
+  return verifiedManifest
+    ? { ...verifiedManifest, findings: [...blocking_findings, ...advisory_findings] }
+    : bootstrapManifest;
 }
 
 /** A stale proposal must not displace the spec, and a folder of several specs has one sidecar between them. */
@@ -67,12 +78,11 @@ function sidecarManifest(spec: Spec, sidecar: NonNullable<Rules['sidecar']>): Ma
     : manifest;
 }
 
-/** Whether the commit that added the config already had this spec. */
+/** Whether the commit that first added the config already had this spec. Adding it again makes no spec older. */
 async function isLegacy(repo: Repository, { location }: Spec): Promise<boolean> {
-  const commit = await git(repo.root, [
+  const additions = await git(repo.root, [
     'log',
     '--ignore-missing',
-    '-1',
     '--diff-filter=A',
     '--no-renames',
     '--no-show-signature',
@@ -81,6 +91,7 @@ async function isLegacy(repo: Repository, { location }: Spec): Promise<boolean> 
     '--',
     CONFIG_FILE,
   ]);
+  const commit = additions.split('\n').at(-1);
   if (!commit || !isInRepository(location.path)) return false;
   const texts = await readFiles(
     repo,

@@ -1,24 +1,23 @@
-import { dirname } from 'node:path';
 import type { Change } from '../core/change.ts';
-import { CONFIG_FILE, type Config, policyOf } from '../core/config/config.ts';
+import { type Config, policyOf, runsOnlyAtMerge } from '../core/config/config.ts';
 import type { Audit } from '../core/coverage/audit.ts';
 import { byproductsOf } from '../core/coverage/byproducts.ts';
 import { computeAudit } from '../core/coverage/conclude.ts';
 import { reproductionOutcome } from '../core/coverage/reproduction.ts';
+import { committedState } from '../core/coverage/scope.ts';
 import { subjectsOf } from '../core/coverage/subjects.ts';
 import type { Finding } from '../core/finding.ts';
-import { holdingAny, within } from '../core/plan/paths.ts';
+import { holdingAny } from '../core/plan/paths.ts';
 import type { Plan } from '../core/plan/plan.ts';
 import type { CheckOutcome } from '../core/proof/evidence.ts';
 import { resolveSignOffs } from '../core/sign-offs/resolve.ts';
-import { approachPathsOf, sidecarManifestPathOf, sidecarPlanPathOf, signOffsPathOf } from '../core/spec/locate.ts';
 import { listFiles } from '../git/objects.ts';
 import type { Repository } from '../git/repository.ts';
 import { readBaseSpec } from './base-spec.ts';
 import { gatherEvidence } from './evidence/gather.ts';
 import { featureFile } from './feature-files.ts';
 import type { Inputs } from './inputs.ts';
-import { sharesItsFolder } from './specs.ts';
+import { paperworkOf, planFilesIn } from './paperwork.ts';
 
 export interface Watch {
   signal?: AbortSignal;
@@ -47,9 +46,7 @@ export interface Trial extends Watch {
 }
 
 export const checksFor = (config: Config, mode: Trial['mode']): Config['checks'] =>
-  Object.fromEntries(
-    Object.entries(config.checks).filter(([, { modes }]) => mode === 'merge' || modes.some((each) => each !== 'merge')),
-  );
+  Object.fromEntries(Object.entries(config.checks).filter(([, check]) => mode === 'merge' || !runsOnlyAtMerge(check)));
 
 /** Runs the checks on one commit and audits it. `audit`, `run` and `merge` all judge through here. */
 export async function judge(trial: Trial): Promise<Audit> {
@@ -62,9 +59,10 @@ export async function judge(trial: Trial): Promise<Audit> {
   const signOffs = resolveSignOffs(inputs.signOffs, manifest);
   for (const id of later) signOffs.remaining.add(id);
 
-  const isPaperwork = paperworkOf(inputs, baseSpec.paths);
+  const isPaperwork = paperworkOf(inputs, plan, baseSpec.paths);
   const isByproduct = byproductsOf(inputs.config);
   const changes = trial.changes.filter(({ path }) => !isPaperwork(path) && !isByproduct(path));
+  const planFiles = plan && (await planFilesIn(repo, head, changes, plan));
   const evidence = await gatherEvidence({
     repo,
     config: { ...inputs.config, checks: checksFor(inputs.config, trial.mode) },
@@ -94,32 +92,15 @@ export async function judge(trial: Trial): Promise<Audit> {
     plan,
     base,
     head,
-    changes,
+    changes: changes.filter(({ path }) => !planFiles?.has(path)),
+    enforcedAtBase: new Set(trial.specIsPartOfChange ? baseSpec.enforced : []),
     exists: holdingAny(files),
     evidence: { ...evidence, checks },
-    findings: [...inputs.findings, ...(trial.specIsPartOfChange ? baseSpec.findings : []), ...(trial.findings ?? [])],
+    findings: [
+      ...inputs.findings,
+      ...(trial.specIsPartOfChange ? baseSpec.findings : []),
+      ...committedState(trial.changes),
+      ...(trial.findings ?? []),
+    ],
   });
-}
-
-/** The files that set the rules for a spec. */
-export const ruleFilesOf = ({ location }: Inputs): string[] => [
-  CONFIG_FILE,
-  ...location.files,
-  signOffsPathOf(location),
-  sidecarManifestPathOf(location),
-];
-
-/** A test for the spec and what goes with it. Changing those is no work on the feature, and no stray change either. */
-function paperworkOf(inputs: Inputs, formerFiles: string[]): (path: string) => boolean {
-  const { location } = inputs;
-  const isListed = within([
-    ...ruleFilesOf(inputs),
-    ...formerFiles,
-    sidecarPlanPathOf(location),
-    ...approachPathsOf(location),
-  ]);
-  const folder = dirname(approachPathsOf(location)[0] ?? '');
-  // A feature's own folder also holds research notes and checklists. Elsewhere a Markdown file may be a deliverable.
-  const ownsFolder = !sharesItsFolder(location) && /(^|\/)(specs?|changes|features)\/./.test(folder);
-  return (path) => isListed(path) || (ownsFolder && path.startsWith(`${folder}/`) && /\.md$/i.test(path));
 }

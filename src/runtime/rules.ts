@@ -1,11 +1,11 @@
-import { join } from 'node:path';
+import { join, relative } from 'node:path';
 import { CONFIG_FILE, type Config, parseConfig } from '../core/config/config.ts';
 import { SuretyError } from '../core/errors.ts';
 import type { Finding } from '../core/finding.ts';
 import { parseSignOffs, type SignOffs } from '../core/sign-offs/sign-offs.ts';
 import { trustedSignOffs } from '../core/sign-offs/trust.ts';
 import type { SpecFile } from '../core/spec/limits.ts';
-import { sidecarManifestPathOf, signOffsPathOf } from '../core/spec/locate.ts';
+import { type SpecLocation, sidecarManifestPathOf, signOffsPathOf } from '../core/spec/locate.ts';
 import { listSome, shellWord } from '../core/words.ts';
 import { readFiles } from '../git/objects.ts';
 import type { Repository } from '../git/repository.ts';
@@ -16,6 +16,8 @@ import { isInRepository, type Spec } from './specs.ts';
 /** What a change is judged by, which the change itself must not get to choose. */
 export interface Rules {
   config: Config;
+  /** The file that was named in place of `surety.yaml`. */
+  configPath?: string;
   signOffs: SignOffs;
   /** A manifest file that stands in for extraction. */
   sidecar: SpecFile | null;
@@ -31,7 +33,7 @@ export function readConfig(repo: Repository): Config | null {
 export function rulesFromCheckout(repo: Repository, spec: Spec, config: Config): Rules {
   const path = signOffsPathOf(spec.location);
   const signOffs = parseSignOffs(readText(join(repo.root, path)), path);
-  return { config, signOffs, sidecar: fileInCheckout(repo, sidecarPathOf(spec)), findings: [] };
+  return { config, signOffs, sidecar: fileInCheckout(repo, sidecarPathOf(spec.location)), findings: [] };
 }
 
 export interface Trust {
@@ -40,7 +42,7 @@ export interface Trust {
   trustSignOffs?: boolean;
 }
 
-/** For an audit: the base's rules wherever it has them. `formerPath` follows a file that the change moved. */
+/** For an audit: the base's rules wherever it has them. `formerPath` follows a spec that the change moved. */
 export async function rulesFromBase(
   repo: Repository,
   spec: Spec,
@@ -48,9 +50,13 @@ export async function rulesFromBase(
   formerPath: (path: string) => string,
   trust: Trust,
 ): Promise<Rules> {
-  const paths = [CONFIG_FILE, signOffsPathOf(spec.location), sidecarPathOf(spec)] as const;
+  const pathsOf = (location: SpecLocation) => [CONFIG_FILE, signOffsPathOf(location), sidecarPathOf(location)] as const;
+  const paths = pathsOf(spec.location);
   const [, signOffsPath, sidecarPath] = paths;
-  const atBase = paths.filter(isInRepository).map((path) => ({ commit: base, path: formerPath(path) }));
+  // They are looked for beside the spec as it lay, so that a change cannot rename another spec's into place.
+  const atBase = pathsOf(formerLocation(spec.location, formerPath))
+    .filter(isInRepository)
+    .map((path) => ({ commit: base, path }));
   const [baseConfig = null, baseSignOffs = null, baseSidecar = null] = await readFiles(repo, atBase);
   const [ownConfig = null, ownSignOffs = null, ownSidecar = null] = paths.map((path) =>
     readText(join(repo.root, path)),
@@ -67,7 +73,7 @@ export async function rulesFromBase(
     note(
       'NO_CONFIG',
       CONFIG_FILE,
-      `There is no ${CONFIG_FILE}, so the test runner was detected.`,
+      `There is no ${CONFIG_FILE}, so ${Object.keys(config.checks).length > 0 ? 'the test runner was detected' : 'nothing is enforced'}.`,
       'To enforce the spec, run `surety init`.',
     );
   }
@@ -88,12 +94,28 @@ export async function rulesFromBase(
   }
 
   // Where the base sets no policy, the change has nothing to get round.
-  const ownIsTrusted = trust.trustSignOffs || (baseSidecar === null && baseConfig === null) || isPeerSpec(spec);
+  const ownIsTrusted =
+    trust.trustSignOffs || (baseSidecar === null && (baseConfig === null || isPeerSpec(spec.location)));
   const sidecar = ownIsTrusted ? ownSidecar : baseSidecar;
   if (!sameText(sidecar, ownSidecar)) {
     note('SIDECAR_UNTRUSTED', sidecarPath, `The change's version of ${sidecarPath} does not count until it is merged.`);
   }
-  return { config, signOffs, sidecar: sidecar === null ? null : { path: sidecarPath, text: sidecar }, findings };
+  const configPath = trust.config && relative(repo.root, trust.config);
+  return {
+    config,
+    configPath,
+    signOffs,
+    sidecar: sidecar === null ? null : { path: sidecarPath, text: sidecar },
+    findings,
+  };
+}
+
+function formerLocation({ path, files }: SpecLocation, formerPath: (path: string) => string): SpecLocation {
+  if (files.includes(path)) return { path: formerPath(path), files: files.map(formerPath) };
+  const [first = ''] = files;
+  const inside = first.slice(path.length);
+  const before = formerPath(first);
+  return { path: before.endsWith(inside) ? before.slice(0, -inside.length) : path, files: files.map(formerPath) };
 }
 
 async function configFor(repo: Repository, override: string | undefined, atBase: string | null, own: string | null) {
@@ -114,11 +136,11 @@ const sameText = (one: string | null, other: string | null) =>
   one?.replaceAll('\r', '') === other?.replaceAll('\r', '');
 
 /** agentic-orchestrator keeps its features here, and its plans trace the ids of its own manifest. */
-const isPeerSpec = ({ location }: Spec) => /(^|\/)\.aop\/features\//.test(location.path);
+const isPeerSpec = (location: SpecLocation) => /(^|\/)\.aop\/features\//.test(location.path);
 
-function sidecarPathOf(spec: Spec): string {
-  const path = sidecarManifestPathOf(spec.location);
-  return isPeerSpec(spec) ? path.replace(/\.json$/, '.verified.json') : path;
+function sidecarPathOf(location: SpecLocation): string {
+  const path = sidecarManifestPathOf(location);
+  return isPeerSpec(location) ? path.replace(/\.json$/, '.verified.json') : path;
 }
 
 function fileInCheckout(repo: Repository, path: string): SpecFile | null {

@@ -47,6 +47,7 @@ export function factsOf({
     specPath: 'spec.md',
     manifest,
     manifestRequired: false,
+    enforcedAtBase: new Set(),
     config,
     signOffs: resolveSignOffs(SignOffs.parse(signOffs ?? {}), manifest),
     plan,

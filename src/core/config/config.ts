@@ -105,3 +105,7 @@ export function parseConfig(text: string, path = CONFIG_FILE): Config {
 }
 
 export const policyOf = (config: Config): Policy => config.planning.spec_traceability;
+
+export const hasReport = ({ checks }: Config): boolean => Object.values(checks).some(({ report }) => report);
+
+export const runsOnlyAtMerge = ({ modes }: Check): boolean => modes.every((mode) => mode === 'merge');

@@ -33,7 +33,9 @@ export function pathDeriver(changes: Change[], { proofs, uncitedTests }: Evidenc
     const mentioned = named.flatMap((name) =>
       (byStem.get(stemOf(name)) ?? []).filter((path) => !name.includes('.') || `/${path}`.endsWith(`/${name}`)),
     );
-    return mentioned.length > 0 || (kind === 'artifact' && named.length > 0) ? unique(mentioned) : candidates[kind];
+    // "Node.js" and "cart.total" look like files too, so only a path, a document or a config file has to be the one.
+    const insists = kind === 'artifact' && named.some((name) => name.includes('/') || DOCS_OR_CONFIG.test(name));
+    return mentioned.length > 0 || insists ? unique(mentioned) : candidates[kind];
   };
 }
 

@@ -1,4 +1,4 @@
-import { policyOf } from '../config/config.ts';
+import { hasReport, policyOf } from '../config/config.ts';
 import type { Policy } from '../config/policy.ts';
 import type { TraceEntry } from '../plan/plan.ts';
 import type { Kind } from '../sign-offs/kind.ts';
@@ -22,7 +22,7 @@ function entryFor(obligation: Obligation, facts: Facts, reader: Observer): Audit
   const trace = reader.entryOf(obligation);
   const seen = reader.observe(obligation, kindOf(obligation, facts.signOffs));
   const { rung, proposal } = judge(obligation, seen, trace, facts, reader);
-  const advisory = !isEnforceable(facts.manifest, obligation);
+  const advisory = !isEnforceable(facts.manifest, obligation) && !facts.enforcedAtBase.has(obligation_id);
   return {
     obligation_id,
     source_id,
@@ -101,11 +101,25 @@ function judge(obligation: Obligation, seen: Observation, trace: TraceEntry | nu
     const reason = `The plan proposes the kind "${trace.kind}": ${trace.notes}`;
     return settled(letGo('unconfirmed', reason, `Agree with \`${confirm}\`.`), proposal);
   }
-  if (seen.traceStatus === 'missing' && !facts.plan?.plan_trace) {
-    const nextStep = seen.proof?.next_step ?? `Write a test with "${seen.citation}" in its name, or link one.`;
-    return settled({ ...rung, reason: seen.proof?.cause ?? 'No test cites it.', nextStep });
+  return settled(facts.plan?.plan_trace ? rung : { ...rung, ...adviceWithoutPlan(rung, seen, facts) });
+}
+
+/** The ladder speaks of a plan. Where there is none, what is missing is a citation or a link. */
+function adviceWithoutPlan({ status }: Rung, seen: Observation, { config }: Facts): Partial<Rung> {
+  if (status === 'planned_only' && seen.kind !== 'change') {
+    return { nextStep: 'Make the change, or name its files under `links` in the sign-off file.' };
   }
-  return settled(rung);
+  if (status !== 'missing_trace') return {};
+  if (!hasReport(config)) {
+    return {
+      reason: 'No plan traces it, and no check has a report to show which tests cite it.',
+      nextStep: "Name your tests' JUnit XML under the check's `report`, or pass a plan with --plan.",
+    };
+  }
+  return {
+    reason: seen.proof?.cause ?? 'No test cites it.',
+    nextStep: seen.proof?.next_step ?? `Write a test with "${seen.citation}" in its name, or link one.`,
+  };
 }
 
 function auditStatusOf({ status, testsLacking }: Rung): AuditEntry['audit_status'] {

@@ -12,6 +12,8 @@ export interface Facts {
   manifest: Manifest;
   /** The policy wants a verified manifest for this spec. */
   manifestRequired: boolean;
+  /** Obligations that the base enforces, under today's ids. Editing the spec does not make them advisory. */
+  enforcedAtBase: ReadonlySet<string>;
   config: Config;
   signOffs: ResolvedSignOffs;
   plan: Plan | null;

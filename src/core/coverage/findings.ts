@@ -1,4 +1,4 @@
-import { policyOf } from '../config/config.ts';
+import { hasReport, policyOf, runsOnlyAtMerge } from '../config/config.ts';
 import type { Finding } from '../finding.ts';
 import { sha256 } from '../hash.ts';
 import { labelOf } from '../spec/manifest.ts';
@@ -70,7 +70,7 @@ function* setUpFindings({ manifest, manifestRequired, config, plan, specPath, ev
   if (checks.length === 0) {
     const next_step = 'Add your test command to surety.yaml, under `checks`.';
     yield { ...needsPerson, code: 'NO_CHECKS', message: 'There is no check to run.', next_step };
-  } else if (level !== 'paths' && !checks.some(({ report }) => report)) {
+  } else if (level !== 'paths' && !hasReport(config)) {
     const message = `"evidence: ${level}" reads test results, and no check has a report.`;
     yield {
       ...needsPerson,
@@ -86,6 +86,10 @@ function* setUpFindings({ manifest, manifestRequired, config, plan, specPath, ev
       severity: 'note',
       message: `${cause}, so the trace is derived from citations, links and the diff.`,
     };
+  }
+  for (const [name, check] of Object.entries(config.checks)) {
+    if (!runsOnlyAtMerge(check) || evidence.checks.some((outcome) => outcome.name === name)) continue;
+    yield { code: 'MERGE_CHECK', severity: 'note', message: `The check "${name}" runs only in \`surety merge\`.` };
   }
   for (const { name, required, result, cause, focused } of evidence.checks) {
     if (!required && result !== 'pass') {

@@ -37,3 +37,12 @@ export function scopeFindings(plan: Plan, changes: Change[]): Finding[] {
     ];
   });
 }
+
+/** Surety trusts what is in its own folder, so a change must not bring any of it. */
+export function committedState(changes: Change[]): Finding[] {
+  const brought = changes.find(({ path, status }) => path.startsWith('.surety/') && status !== 'deleted');
+  if (!brought) return [];
+  const message = `The change commits ${brought.path}, and that folder is for Surety's own records.`;
+  const next_step = 'Take the folder out of git: git rm -r --cached .surety';
+  return [{ code: 'STATE_COMMITTED', severity: 'blocking', message, path: brought.path, next_step }];
+}

@@ -1,10 +1,11 @@
 import type { Policy } from '../config/policy.ts';
 import { type ErrorBody, errorBody } from '../errors.ts';
 import { type Finding, isBlocking } from '../finding.ts';
+import { obligationFinder } from '../sign-offs/select.ts';
 import { isEnforceable, labelOf, type Manifest, type Obligation } from '../spec/manifest.ts';
 import { count } from '../words.ts';
 import { within } from './paths.ts';
-import { filesOf, type Plan, plansVerification } from './plan.ts';
+import { filesOf, type Plan, plansVerification, type TraceEntry } from './plan.ts';
 import { sliceFaults } from './slices.ts';
 import { traceReader } from './trace.ts';
 
@@ -112,14 +113,22 @@ function* traceFaults({ plan, manifest, policy, manifestRequired, excused }: Sub
   }
 
   const known = new Set(manifest.obligations.map(({ obligation_id }) => obligation_id));
+  const find = obligationFinder(manifest.obligations);
   for (const { obligation_id: id } of plan.plan_trace ?? []) {
-    if (!known.has(id)) yield fault('PLAN_TRACE_INVALID', enforcing && verified, `${id} is not in the manifest.`, id);
+    if (known.has(id)) continue;
+    const [meant] = find(id);
+    const message = meant
+      ? `The trace must name ${id} by its id, ${meant.obligation_id}.`
+      : `${id} is not in the manifest.`;
+    yield fault('PLAN_TRACE_INVALID', enforcing && verified, message, id);
   }
 }
 
 /** A revision must not close a gap by asking for less. */
 function* relabelFaults({ plan, previous, manifest, policy, excused }: Submission): Generator<Finding> {
   if (!previous || policy.allow_relabel) return;
+  // Under `paths`, an entry with no verification is verified by its paths before anybody is asked about its kind.
+  const needsSignOff = ({ kind = 'change' }: TraceEntry) => kind !== 'change' && policy.evidence !== 'paths';
   const [before, after] = [traceReader(previous), traceReader(plan)];
   for (const obligation of manifest.obligations) {
     const id = obligation.obligation_id;
@@ -133,7 +142,7 @@ function* relabelFaults({ plan, previous, manifest, policy, excused }: Submissio
       if (!policy.block_on_missing_trace) yield refuse('drop it');
     } else if (is.entry.disposition !== 'in_scope') {
       yield refuse(`relabel it ${is.entry.disposition}`);
-    } else if (plansVerification(was.entry) && !plansVerification(is.entry) && !is.entry.kind) {
+    } else if (plansVerification(was.entry) && !plansVerification(is.entry) && !needsSignOff(is.entry)) {
       yield refuse('drop all of its verification');
     }
   }

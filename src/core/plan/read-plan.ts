@@ -9,6 +9,15 @@ export function readPlan(text: string, path: string): Plan {
   return checkPlan(parseJson({ path, text, errorCode: 'PLAN_INVALID' }), path);
 }
 
+export function isPlanFor(featureId: string, text: string): boolean {
+  try {
+    const { feature_id, plan_version } = JSON.parse(text);
+    return feature_id === featureId && plan_version !== undefined;
+  } catch {
+    return false;
+  }
+}
+
 /** The plan with its paths as git writes them. Refuses one that is malformed or reaches outside the repository. */
 export function checkPlan(value: unknown, source: string): Plan {
   validate(Plan.omit({ plan_trace: true }), value, { path: source, errorCode: 'PLAN_INVALID' });

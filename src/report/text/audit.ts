@@ -25,7 +25,6 @@ export function auditBlocks(audit: Audit): string[][] {
   const held = audit.entries.filter((entry) => entry.awaits_checks).length;
   const scenarios = audit.entries.filter((entry) => entry.status === 'verified' && entry.uncited_scenarios.length > 0);
   const findings = (severity: string) => audit.findings.filter((finding) => finding.severity === severity);
-  const onlyReports = !audit.blocked && audit.conclusion === 'not_verified' && audit.mode !== 'enforce';
   return [
     unmetChecks(audit).flatMap(checkLines),
     held > 0 ? [`  ${count(held, 'obligation waits', 'obligations wait')} only for the checks to pass.`] : [],
@@ -36,9 +35,18 @@ export function auditBlocks(audit: Audit): string[][] {
       ...firstOf(findings('reservation'), MOST_LISTED, findingLines),
       ...firstOf(scenarios, 10, scenarioLines),
       ...firstOf(findings('note'), 10, findingLines),
-      ...(onlyReports ? [`  · Nothing blocks, because the mode is ${audit.mode}.`] : []),
+      ...(!audit.blocked && audit.conclusion === 'not_verified'
+        ? [`  · Nothing blocks, because ${leniency(audit)}.`]
+        : []),
     ],
   ];
+}
+
+function leniency({ mode, entries }: Audit): string {
+  if (mode !== 'enforce') return `the mode is ${mode}`;
+  const gap = entries.find((entry) => entry.gap && !entry.advisory)?.gap;
+  if (!gap) return 'what is open is advisory';
+  return `${gap === 'planning_gap' ? 'block_on_missing_trace' : 'block_on_verification_missing'} is off`;
 }
 
 function entryLines(entry: AuditEntry): string[] {

@@ -2,9 +2,10 @@ import { type Answer, answer } from '../../core/answer.ts';
 import { groupBy } from '../../core/collections.ts';
 import type { FeatureState } from '../../core/cycle/state.ts';
 import { SuretyError } from '../../core/errors.ts';
+import type { Finding } from '../../core/finding.ts';
 import { traceReader } from '../../core/plan/trace.ts';
 import { excusedBy, isFindingId, resolveSignOffs, waivedReviewFindings } from '../../core/sign-offs/resolve.ts';
-import { selectObligations } from '../../core/sign-offs/select.ts';
+import { obligationFinder, selectObligations } from '../../core/sign-offs/select.ts';
 import type { SignOffs } from '../../core/sign-offs/sign-offs.ts';
 import { marksOf, trustedSignOffs } from '../../core/sign-offs/trust.ts';
 import { signOffsPathOf } from '../../core/spec/locate.ts';
@@ -44,24 +45,22 @@ export async function waive(
   if (!reason) throw new SuretyError('USAGE', 'A waiver needs a reason.', { next: 'Say why, with --reason "…".' });
   const desk = await openDesk(options);
   const { repo, spec, manifest, state } = desk;
-  const targets = options.targets.flatMap((target) =>
-    target.split(',').every((part) => isFindingId(part.trim())) ? target.split(',') : target,
-  );
+  const reported = lastAudit(repo.root, spec.feature_id)?.findings ?? [];
+  const targets = options.targets
+    .flatMap((target) => (target.split(',').every((part) => isFindingId(part.trim())) ? target.split(',') : target))
+    .map((target) => cutNamed(target.trim(), manifest, reported) ?? target.trim());
 
-  const known = [...(lastAudit(repo.root, spec.feature_id)?.findings ?? []), ...(state?.review.ledger ?? [])];
-  const findings = targets
-    .map((target) => target.trim())
-    .filter(isFindingId)
-    .map((target) => {
-      const id = known.find((finding) => finding.id?.toUpperCase() === target.toUpperCase())?.id;
-      if (id) return id;
-      throw new SuretyError('FINDING_UNKNOWN', `${spec.feature_id} has no finding ${target}.`, {
-        next: `surety explain ${spec.feature_id}`,
-      });
+  const known = [...reported, ...(state?.review.ledger ?? [])];
+  const findings = targets.filter(isFindingId).map((target) => {
+    const id = known.find((finding) => finding.id?.toUpperCase() === target.toUpperCase())?.id;
+    if (id) return id;
+    throw new SuretyError('FINDING_UNKNOWN', `${spec.feature_id} has no finding ${target}.`, {
+      next: `surety explain ${spec.feature_id}`,
     });
+  });
   const obligations = selectObligations(
     manifest.obligations,
-    targets.filter((target) => !isFindingId(target.trim())),
+    targets.filter((target) => !isFindingId(target)),
   );
 
   const waiver = { reason, ...(await signature(repo)) };
@@ -76,6 +75,15 @@ export async function waive(
     { waivers },
     Object.keys(waivers).map((key) => `${key} is waived: ${reason}`),
   );
+}
+
+/** An obligation that the change cut is in no manifest, so its name stands for the finding about it. */
+function cutNamed(name: string, { obligations }: Manifest, findings: Finding[]): string | undefined {
+  if (obligationFinder(obligations)(name).length > 0) return undefined;
+  return findings.find(
+    ({ code, obligation_id, subject }) =>
+      code === 'OBLIGATION_CUT' && [obligation_id, subject].some((each) => each?.toLowerCase() === name.toLowerCase()),
+  )?.id;
 }
 
 /** Agrees to every kind and deferral that the plan proposes, and to what was typed into the sign-off file by hand. */
