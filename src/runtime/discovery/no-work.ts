@@ -38,6 +38,7 @@ async function withoutEvidence({ repo, inputs, base, head, changes, findings = [
     ...inputs,
     specPath: inputs.location.path,
     signOffs: resolveSignOffs(inputs.signOffs, inputs.manifest),
+    enforcedAtBase: new Set(edits.enforced),
     plan: null,
     base,
     head,
