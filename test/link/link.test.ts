@@ -16,7 +16,7 @@ test('a finished branch goes from "not linked yet" to verified, and a wrong link
   expect(first.stdout).toContain('not linked yet');
   expect(first.stdout).toContain(`Next: surety link ${SPEC}`);
 
-  expect((await project.surety('link', SPEC)).stdout).toContain(`Linked 2 obligations in ${SIGN_OFFS}`);
+  expect((await project.surety('link', SPEC)).stdout).toContain(`Saved links for 2 obligations in ${SIGN_OFFS}`);
   const second = await project.audit();
   expect(second.entries.map(({ proof }: any) => proof)).toEqual(['proven', 'unaffected']);
   expect(second.status).toBe(1);
