@@ -31,8 +31,17 @@ export interface Hollowing {
   unhollowed: Unhollowed[];
 }
 
-/** Files in a language with no adapter are left out. */
+/** An agent that is writing tests has the same code audited again and again, and parsing it is much of each audit. */
+let latest: { input: string; hollowing: Hollowing } | undefined;
+
+/** Files in a language with no adapter are left out. The result may be shared, so it is not to be changed. */
 export async function hollowChange(changes: SourceChange[]): Promise<Hollowing> {
+  const input = JSON.stringify(changes);
+  if (latest?.input !== input) latest = { input, hollowing: await hollowAfresh(changes) };
+  return latest.hollowing;
+}
+
+async function hollowAfresh(changes: SourceChange[]): Promise<Hollowing> {
   const result: Hollowing = { hollow: new Map(), twist: new Map(), behaviourChanged: false, unhollowed: [] };
   const files = (await Promise.all(changes.map(readFile))).filter((file) => file !== null);
   for (const group of groupBy(files, ({ language }) => language.name).values()) {

@@ -113,3 +113,10 @@ if (import.meta.main) console.log(fee(1));`;
     expect(await left({}, { [path]: text })).toEqual([[path, 'could not be parsed', true]]);
   });
 });
+
+it('the same change is hollowed once, and a different one afresh', async () => {
+  const adding = (name: string) => [{ path: 'a.js', before: null, after: `export const ${name} = () => 1;\n` }];
+  const first = await hollowChange(adding('one'));
+  expect(await hollowChange(adding('one'))).toBe(first);
+  expect((await hollowChange(adding('two'))).hollow.get('a.js')).toContain('two');
+});
