@@ -16,7 +16,9 @@ function linkedText({ feature_id, path, links, dropped, unlinked }: Linked): str
   const nothing = unlinked.length > 0 ? 'Nothing was linked.' : 'No obligation lacks a test.';
   const quoted = (tests: string[]) => listSome(tests.map((test) => `"${abridge(test, 80)}"`)) || 'cleared';
   return page(
-    linked.length > 0 ? `Saved links for ${count(linked.length, 'obligation')} in ${path}. Read and commit it.` : nothing,
+    linked.length > 0
+      ? `Saved links for ${count(linked.length, 'obligation')} in ${path}. Read and commit it.`
+      : nothing,
     [
       ...firstOf(linked, 50, ([label, tests]) => [`  ✓ ${label}  ${quoted(tests)}`]),
       ...firstOf(dropped, 25, ({ message }) => [`  ! Dropped: ${message}`]),
