@@ -51,7 +51,7 @@ test('a cut is shown when only specs change, and blocks once code changes too', 
 test('with the spec named, a check that the edit breaks blocks, and one that the base fails too does not', async () => {
   for (const [run, status] of [
     [`! grep FR-003 ${SPEC}`, 1],
-    ['false', 0],
+    ['echo broken; false', 0],
   ]) {
     const project = createBranch({ config: { checks: { test: NODE_TEST, docs: { run } } }, files: workOn(1) });
     project.commit({ [SPEC]: specOf(3) });
@@ -80,8 +80,12 @@ test('an OpenSpec change that is built and archived at once is audited as that c
   const added = requirement('First number', 1) + requirement('Second number', 2);
   const delta = `## ADDED Requirements\n\n${added}`;
   const main = (text: string) => ({ 'openspec/specs/numbers/spec.md': `# Numbers\n\n## Requirements\n\n${text}` });
+  const tasks = (spec: string) => spec.replace(/specs\/.*/, 'tasks.md');
   const old = requirement('Untested old rule', 9);
-  const project = createBranch({ policy: { evidence: 'proof' }, files: { [live]: delta, ...main(old) } });
+  const project = createBranch({
+    policy: { evidence: 'proof' },
+    files: { [live]: delta, [tasks(live)]: '- [x] Build\n', ...main(old) },
+  });
   const work = (...numbers: number[]) => ({
     [SOURCE]: workOn(...numbers)[SOURCE],
     [TEST]: `${workOn(...numbers)[TEST]}`
@@ -89,7 +93,13 @@ test('an OpenSpec change that is built and archived at once is audited as that c
       .replace('pricing FR-002', 'Second number'),
   });
 
-  project.commit({ [live]: null, [archived]: delta, ...main(old + added) });
+  project.commit({
+    [live]: null,
+    [archived]: delta,
+    [tasks(live)]: null,
+    [tasks(archived)]: '- [x] Build\n',
+    ...main(old + added),
+  });
   expect(await project.json('audit')).toMatchObject(PASSES);
   project.commit(work(1));
   expect(await project.json('audit')).toMatchObject({
@@ -98,6 +108,9 @@ test('an OpenSpec change that is built and archived at once is audited as that c
   });
   project.commit(work(1, 2));
   expect(await project.json('audit')).toMatchObject({ status: 0, data: { conclusion: 'verified' } });
+  const plan = { feature_id: 'add-numbers', plan_version: 1, summary: 'Numbers', files: { create: [SOURCE, TEST] } };
+  project.write({ '../plan.json': JSON.stringify(plan) });
+  expect((await project.json('audit', '--plan', '../plan.json')).error).toBeUndefined();
   project.commit(main(added));
   expect((await project.json('audit')).error.message).toContain('Untested old rule');
 });

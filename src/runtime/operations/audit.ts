@@ -9,6 +9,7 @@ import { type ErrorBody, errorBody, SuretyError } from '../../core/errors.ts';
 import type { Finding } from '../../core/finding.ts';
 import { listSome } from '../../core/words.ts';
 import { formerPaths } from '../base-spec.ts';
+import { withoutArchiving } from '../discovery/archiving.ts';
 import { judgeUnlessNoWork } from '../discovery/no-work.ts';
 import { touchesOnlySpecs } from '../discovery/specs-only.ts';
 import { type ChangeOptions, type WorkingChange, workingChange } from '../discovery/working-change.ts';
@@ -99,7 +100,7 @@ async function auditAgainst(
     plan: given ?? (await currentPlan(repo, spec, base)),
     base,
     head,
-    changes,
+    changes: withoutArchiving(changes, spec.location),
     mode: options.focused ? 'fast' : 'full',
     specIsPartOfChange: true,
     findings: [...findings, ...nothingChanged(change)],
