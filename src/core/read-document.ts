@@ -22,6 +22,7 @@ export function readYaml<Schema extends z.ZodType>(
   source: DocumentSource,
   { scalarsAreText = false } = {},
 ): z.output<Schema> {
+  if (source.text === '') return validate(schema, {}, source);
   const lineCounter = new LineCounter();
   const text = source.text.replace(/\r\n?/g, '\n');
   const document = parseDocument(text, {

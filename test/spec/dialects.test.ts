@@ -82,6 +82,13 @@ describe('requirements with ids', () => {
     expect(summaryOf(spec)).toEqual(['AC-1: A', 'Lines add', 'Tax shows']);
   });
 
+  test('reads a table of ids under a title in another language, and none from a table that only traces them', () => {
+    const table = (columns: string) => `| ${columns} |\n|-|-|\n| FR-1 | Totals |\n`;
+    expect(summaryOf(`## Kebutuhan Fungsional\n${table('Kode | Uraian')}`)).toEqual(['FR-1: Totals']);
+    expect(summaryOf(`## Carts\n${table('Requirement | Description')}`)).toEqual(['FR-1: Totals']);
+    expect(summaryOf(`## Carts\n${table('Requirement | Suite')}`)).toEqual([]);
+  });
+
   test('reads ids on consecutive lines, but not one that wrapping put at the start of a line', () => {
     const spec = lines(
       '## Requirements',
@@ -169,10 +176,25 @@ describe('Kiro', () => {
     expect(obligationsOf(spec).map(({ source_id }) => source_id)).toEqual(['2.1', '3.1']);
   });
 
-  test("keeps a numbered requirement's own statement beside its criteria", () => {
-    const spec = lines('### FR-1: Totals', 'Carts MUST total.', '', '**Acceptance Criteria:**', '- Empty is 0');
-    expect(summaryOf(spec)).toEqual(['FR-1: Totals', 'FR-1.1: Empty is 0']);
+  test('leaves a numbered SHALL line apart from a condition that it cannot read', () => {
+    const criteria = ['1. WHILE 空の場合 0を表示する', '2. THE Cart SHALL 合計する'];
+    expect(summaryOf(requirement('要件 1', '#### 受入基準', ...criteria))).toHaveLength(2);
   });
+
+  test('takes the bullets after the story of a requirement that has an id', () => {
+    expect(summaryOf(requirement('REQ-1: Totals', '', '- It SHALL add', '- It SHALL round'))).toEqual([
+      'REQ-1.1: It SHALL add',
+      'REQ-1.2: It SHALL round',
+    ]);
+  });
+
+  test.each(['Carts MUST total.', '**Description:**\nAdd the lines.'])(
+    "keeps a numbered requirement's own statement, %j, beside its criteria",
+    (statement) => {
+      const spec = lines('### FR-1: Totals', statement, '', '**Acceptance Criteria:**', '- Empty is 0');
+      expect(summaryOf(spec)).toEqual(['FR-1: Totals', 'FR-1.1: Empty is 0']);
+    },
+  );
 });
 
 describe('OpenSpec', () => {
@@ -221,6 +243,21 @@ describe('OpenSpec', () => {
     expect(idsOf(totals.replace('** 0', '** 1'))).not.toEqual(ids);
   });
 
+  test('reads the headings of a delta that lack the word "Requirement", but not its notes', () => {
+    const spec = lines(
+      '## ADDED Requirements',
+      '### REQ-4: Totals',
+      'It SHALL add.',
+      '#### EX-1: Empty',
+      '- GIVEN no lines',
+      '### Rounding',
+      'Halves go up.',
+      '### Notes',
+      'Ask finance.',
+    );
+    expect(summaryOf(spec)).toEqual(['REQ-4: Totals', 'Rounding']);
+  });
+
   test('attaches a scenario headed at the wrong level', () => {
     expect(obligationsOf(totals.replace('####', '###'))[0].scenarios).toHaveLength(1);
   });
@@ -235,6 +272,9 @@ describe('criteria', () => {
     '## Acceptance Criteria',
     '## 7\\. ✅ ACCEPTANCE CRITERIA',
     '##Definition of Done',
+    '## Acceptance gate',
+    '## Требования к корзине',
+    '## المتطلبات الوظيفية',
     '\\#\\# Success metrics',
     '## 五、验收标准',
     "## Critères d'acceptation",
@@ -254,6 +294,10 @@ describe('criteria', () => {
   test.each([
     '- [ ] #1 Lines add\n- [x] #2 Totals round',
     '✅ Lines add\n✅ Totals round',
+    '- [✅] Lines add\n- [ ] Totals round\n- None for this phase',
+    '- Lines add\n- Totals round\n**Status**: done',
+    '### Before the fix\n- It crashes\n### After\n- Lines add\n- Totals round',
+    '- Lines add\n- Totals round\n\n**Test plan:**\n- Run it\n### Tasks\n- [ ] Write it\n### Risks\n- Delay',
     '• Lines add\n• Totals round',
     '（1）Lines add\n（2）Totals round',
     '      - Lines add\n      - Totals round',
@@ -290,6 +334,41 @@ describe('criteria', () => {
       '- Logs it',
     );
     expect(summaryOf(spec)).toEqual(['GIVEN a WHEN b THEN c AND d', 'Logs it']);
+  });
+
+  test('keeps a criterion that has no id among those that have one', () => {
+    expect(summaryOf(lines('## Acceptance Criteria', '- AC-1: A', '- AC-2: B', '- Tax shows'))).toHaveLength(3);
+  });
+
+  test('keeps the list that ends a scenario with it, and a scenario that stands beside a list', () => {
+    const spec = lines('## Acceptance Criteria', '- Lines add', '', '**Given** a cart', '**Then** it shows:', '- tax');
+    expect(obligationsOf(spec).map(({ title, notes }) => [title, notes])).toEqual([
+      ['Lines add', undefined],
+      ['Given a cart Then it shows:', '- tax'],
+    ]);
+  });
+
+  test('makes one obligation of a headed scenario, whatever stands before its steps', () => {
+    const spec = lines('## Acceptance Criteria', '### AC-1: Empty', '- Covers: totals', '- Given none', '- Then 0');
+    expect(summaryOf(spec)).toEqual(['AC-1: Empty']);
+  });
+
+  test.each([
+    ['Given no lines, then it shows 0.\n\nGiven a line, then it adds.', 'high'],
+    ['Carts MUST add.\n\nTotals MUST round.', 'high'],
+    ['Carts matter. They must add.\n\nTotals must round.', 'medium'],
+  ])('rates the paragraphs %j as %s', (body, confidence) => {
+    const found = obligationsOf(`## Requirements\n\n${body}`);
+    expect(found.map(({ generation_confidence }) => generation_confidence)).toEqual([confidence, confidence]);
+  });
+
+  test('offers fenced Gherkin only when the spec has nothing else', () => {
+    const fenced = lines('## Acceptance Criteria', '```gherkin', 'Scenario: Empty', '  Given none', '  Then 0', '```');
+    expect(obligationsOf(fenced)).toMatchObject([
+      { title: 'Empty', notes: 'Given none\nThen 0', generated_from: { line: 3 }, generation_confidence: 'medium' },
+    ]);
+    expect(summaryOf(fenced.replace('Scenario: Empty', ''))).toEqual(['Given none Then 0']);
+    expect(summaryOf(`${fenced}- Lines add`)).toEqual(['Lines add']);
   });
 
   test('trusts a plain list of requirements, and lets a test cite each by its own words', () => {
@@ -329,6 +408,12 @@ describe('design documents', () => {
       'endpoint `POST /risks/{id}`',
       'workflow Add `risks.sql`',
       'verification Risks show',
+    ]);
+  });
+
+  test('takes a component that has no number, and not the heading that gathers it', () => {
+    expect(kinds(lines('# Plan', '## Components', '### Frontend Components', '#### Basket Component'))).toEqual([
+      'artifact Basket Component',
     ]);
   });
 

@@ -102,6 +102,11 @@ describe('input that is refused', () => {
     });
   });
 
+  test('refuses a spec far over the limit from its opening lines', () => {
+    const [, counted] = /at least (\d+)/.exec(errorOf(() => manifestOf(many(100_000))).message) ?? [];
+    expect(Number(counted)).toBeLessThan(12_000);
+  });
+
   test('takes 10,000 obligations, each with its own id', () => {
     const ids = manifestOf(many(10_000)).obligations.map(({ obligation_id }) => obligation_id);
     expect(new Set(ids.filter((id) => /^OBL-\d{10}$/.test(id))).size).toBe(10_000);

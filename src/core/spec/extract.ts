@@ -9,7 +9,7 @@ import { prose } from './dialects/prose.ts';
 import { specKit } from './dialects/spec-kit.ts';
 import { idAllocator } from './ids.ts';
 import { hiddenText, leftOut, missingFromInventory } from './left-out.ts';
-import { refuseTooMany, type SpecFile } from './limits.ts';
+import { MAX_OBLIGATIONS, refuseTooMany, type SpecFile } from './limits.ts';
 import { listedObligations } from './listed-obligation.ts';
 import { INVENTORY_RULE, type Obligation } from './manifest.ts';
 import { isHeading, readOutline, type Section, trailOf, withSubsections } from './markdown/outline.ts';
@@ -28,6 +28,7 @@ export interface Extraction {
 
 /** The obligations in normalised spec files, and findings on the text that gave none. */
 export function extractObligations(files: SpecFile[]): Extraction {
+  refuseByOpening(files);
   const documents = files.map(({ path, text }) => {
     const sections = readOutline(text);
     return { path, sections, inventory: readInventory(sections, path), candidates: findCandidates(sections) };
@@ -59,6 +60,19 @@ export function extractObligations(files: SpecFile[]): Extraction {
       ...documents.flatMap(({ sections, candidates, path }) => leftOut(sections, candidates, path)),
     ],
   };
+}
+
+/** A spec far over the limit is over it in its opening lines, and the rest need not be read. */
+function refuseByOpening(files: SpecFile[]): void {
+  // An inventory replaces the text, however much of that there is.
+  if (files.some(({ text }) => /obligations? inventory/i.test(text))) return;
+  for (const { text } of files) {
+    const lines = text.split('\n');
+    for (let length = MAX_OBLIGATIONS + 1000; 3 * length < lines.length; length *= 2) {
+      const found = findCandidates(readOutline(lines.slice(0, length).join('\n')));
+      refuseTooMany(found.filter((one) => one.rule.confidence === 'high' && isStated(one)).length, files);
+    }
+  }
 }
 
 const isIncluded = ({ role }: Section): boolean => role !== 'excluded';

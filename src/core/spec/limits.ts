@@ -7,7 +7,7 @@ export interface SpecFile {
 }
 
 export const MAX_SPEC_BYTES = 5 * 1024 * 1024;
-const MAX_OBLIGATIONS = 10_000;
+export const MAX_OBLIGATIONS = 10_000;
 const SPLIT = 'Split it into several specs, one for each feature.';
 
 export const namesOf = (files: { path: string }[]): string => listSome(files.map(({ path }) => path));
@@ -34,13 +34,13 @@ export function refuseUnreadable(files: SpecFile[]): void {
 
 export function refuseTooMany(obligations: number, files: { path: string }[]): void {
   if (obligations <= MAX_OBLIGATIONS) return;
-  const message = `${namesOf(files)} has ${obligations} obligations, over the limit of 10,000 for a spec.`;
+  const message = `${namesOf(files)} has at least ${obligations} obligations, over the limit of 10,000 for a spec.`;
   throw new SuretyError('SPEC_TOO_LARGE', message, { next: SPLIT });
 }
 
 /** Real specs have the odd damaged character, so it takes more than one. */
 function isBinary(text: string): boolean {
   const start = text.slice(0, 4096);
-  const damaged = start.replace(/[^\0\ufffd]/g, '').length;
+  const damaged = start.match(/[\0\ufffd]/g)?.length ?? 0;
   return /^(\ufffd\ufffd|%PDF-)/.test(start) || damaged > start.length / (start.includes('\0') ? 50 : 5);
 }

@@ -7,6 +7,8 @@ export interface LeadingId {
   rest: string;
   /** Set off by a colon, a dash or bold type, where a mention runs on as a sentence. */
   isDefinition: boolean;
+  /** No markup that opens before the id runs on into `rest`. */
+  isClosed: boolean;
 }
 
 const REQUIREMENT_PREFIXES = 'N?FR|N?FREQ|REQ|SC|AC|BR|TR|RN?F|RQ|CA|DOD';
@@ -32,7 +34,7 @@ export const isOtherPrefix = (prefix: string): boolean => OTHER_KIND.test(prefix
 export function leadingId(text: string): LeadingId | null {
   const match = /\d/.test(text.slice(0, 80)) && ID.exec(text);
   if (!match) return null;
-  const [whole, opening = '', written = '', hyphenated, bare] = match;
+  const [whole, opening = '', written = '', hyphenated, bare, closing] = match;
   const prefix = (hyphenated ?? bare ?? '').toUpperCase();
   if (STANDARD.test(prefix)) return null;
   const after = text.slice(whole.length);
@@ -47,6 +49,7 @@ export function leadingId(text: string): LeadingId | null {
     id: prefix + written.slice(prefix.length).replace(/[‑ ]/g, '-'),
     prefix,
     rest: `${separator?.[1] ?? ''} ${after.slice(separator?.[0].length).trim().replace(/^, /, '')}`.trim(),
+    isClosed: opening === closing,
     isDefinition: !isReference && (isSetOff || (after === '' && isFamiliar)),
   };
 }

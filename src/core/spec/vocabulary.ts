@@ -35,6 +35,7 @@ const REQUIREMENT = anyOf(
   'requirements?|requisit[oi]s?|requerimientos?|exigences?|anforderung(?:en)?|vereisten?|eisen|krav|wymagani[ae]',
   'požadav(?:ek|ky)|cerinț[ae]|gereksinim(?:ler)?|требовани[ея]|вимог[аи]|persyaratan|kebutuhan|yêu cầu',
   '需求|要求|要件|要求事項|요구 ?사항|요건|المتطلبات|متطلب',
+  'vaatimukset|követelmények|απαιτήσεις|דרישות|आवश्यकता(?:एँ|एं)|ข้อกำหนด',
 );
 const EXCLUDED = anyOf(
   '(?:explicit(?:ly)? )?(?:non ?goals?|non requirements|out of scope|not in scope|exclusions|excluded|anti goals)(?: .*)?',
@@ -63,6 +64,10 @@ const BACKGROUND = anyOf(
   '.{0,30}(?:trazabilidad|rastreabilidade|traçabilité|rückverfolgbarkeit|追溯矩阵|追踪矩阵|トレーサビリティ).{0,30}',
   'files?(?: (?:to )?(?:modify|modified|create|created|changed?))?',
   'introducción|introdução|einleitung|введение|简介|簡介|介绍|概述|概要|背景|はじめに|依赖|风险|リスク|개요|소개',
+);
+const WORK_TITLE = whole(
+  '(?:technical |implementation )?(?:sub ?)?tasks(?: sub ?tasks)?|implementation (?:plan|steps)|test(?:ing)? (?:plan|strategy)',
+  'how to (?:test|verify)|risks?(?: and .*)?|files(?: (?:to )?(?:modify|modified|create|created|changed?))|tareas|tarefas|tâches|aufgaben|задачи',
 );
 const EXCLUDED_TITLE = whole(EXCLUDED);
 const REMARKS_TITLE = whole(REMARKS);
@@ -97,7 +102,7 @@ const ROLES_BY_PHRASE: [Role, RegExp][] = [
     'requirements',
     whole(
       `(?:\\S+ ){0,3}\\S*${REQUIREMENT}(?:一覧|列表|详情|規格|规格|specification| details?)?|requirements (?:and|for) .*`,
-      `${REQUIREMENT} (?:n[oã]o? |non |phi )?(?:f[uo]n[cgkz]\\S+|t[eé]c\\S+|chức năng)`,
+      `${REQUIREMENT} (?:n[oã]o? |non |phi )?(?:f[uo]n[cgkz]\\S+|t[eé]c\\S+|chức năng|(?:غير )?الوظيفية)`,
       `${REQUIREMENT} (?:к|до|de|del|d[aiou]|des|an|dla) .*`,
     ),
   ],
@@ -146,6 +151,9 @@ export function roleOf(title: string, { exactly = false } = {}): Role | null {
 
 /** Background even among criteria, where "Dependencies" or "Status" would be one more group of them. */
 export const isRemarks = (title: string): boolean => REMARKS_TITLE.test(topicOf(title));
+
+/** How the work will be done or tested, which is no part of a list of requirements that it stands in. */
+export const isAboutWork = (title: string): boolean => WORK_TITLE.test(topicOf(title));
 
 export function numberedKindOf(word: string): NumberedKind | null {
   const topic = topicOf(word);

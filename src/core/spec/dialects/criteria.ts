@@ -61,8 +61,11 @@ function statements(blocks: Block[], section: Section, rule: Rule): Candidate[] 
   );
   const isOnlyText = isCriteria(section.role) && section.roleFrom === section && paragraphs.length === blocks.length;
   const sentences = paragraphs.filter(({ source }) => isOnlyText || isScenarioStep(source) || isNormative(source));
-  return readList(sentences, section, sentences.every(isScenario) ? rule : { ...rule, confidence: 'medium' });
+  const isLikeList = sentences.every(isScenario) || (sentences.length > 1 && sentences.every(isOneRule));
+  return readList(sentences, section, isLikeList ? rule : { ...rule, confidence: 'medium' });
 }
+
+const isOneRule = ({ source }: Block): boolean => isNormative(source) && !/[.!?]\s|。./.test(source);
 
 const isScenario = ({ type, source }: Block): boolean => type === 'paragraph' && isWholeScenario(source);
 

@@ -5,7 +5,7 @@ import { isCriteria, type Section, withSubsections } from '../markdown/outline.t
 import { plainText } from '../markdown/plain-text.ts';
 import { isScenarioStep } from '../scenario-steps.ts';
 import { headingWords, isRequirementPrefix, leadingId, numberedTitle } from '../source-id.ts';
-import { isNormative } from '../vocabulary.ts';
+import { isNormative, numberedKindOf } from '../vocabulary.ts';
 import { readList, withLeadingId } from './list.ts';
 import { fromRow } from './table.ts';
 
@@ -44,13 +44,18 @@ function hasKiroShape({ blocks: [story], children, role }: Section): boolean {
 function criteriaSections(requirement: Section): Section[] {
   const named = requirement.children.filter((child) => child.roleFrom === child && isCriteria(child.role));
   if (named.length > 0) return named.flatMap(withSubsections).filter(({ role }) => isCriteria(role));
-  if (numberedTitle(requirement.title)?.kind !== 'requirement') {
+  if (numberedTitle(requirement.title)?.kind !== 'requirement' && !opensWithStory(requirement)) {
     return leadingId(requirement.title) || !hasKiroShape(requirement) ? [] : requirement.children;
   }
   const unnamed = requirement.children.filter((child) => child.roleFrom !== child && !requirementNumber(child));
   return [requirement, ...unnamed].filter(({ blocks }) =>
     blocks.some((block) => block.number || (block.type === 'item' && isNormative(block.source))),
   );
+}
+
+function opensWithStory({ title, blocks: [first] }: Section): boolean {
+  const label = first && isField(first.source) ? first.source.replace(/[:：].*/s, '') : '';
+  return isRequirementPrefix(leadingId(title)?.prefix ?? '') && numberedKindOf(label) === 'story';
 }
 
 function hasNumberedParts(requirement: Section): boolean {

@@ -2,7 +2,7 @@ import { groupBy } from '../../collections.ts';
 import { type Candidate, type Dialect, fromBlock, fromSection, type Rule, titledByBody } from '../candidate.ts';
 import type { Block } from '../markdown/blocks.ts';
 import { isCriteria, isHeading, type Section, trailOf, withSubsections } from '../markdown/outline.ts';
-import { isScenarioStep } from '../scenario-steps.ts';
+import { isScenarioStep, opensScenario } from '../scenario-steps.ts';
 import { isOtherPrefix, isRequirementPrefix, type LeadingId, leadingId } from '../source-id.ts';
 import { isNormative } from '../vocabulary.ts';
 import { withLeadingId } from './list.ts';
@@ -80,8 +80,9 @@ function withoutMentions(entries: Entry[]): Entry[] {
 function isGroupHeading({ section, block }: Entry, defined: Set<Block | undefined>): boolean {
   if (block) return false;
   const isCriterion = ({ type, source }: Block) => type === 'item' && !isScenarioStep(source);
-  if (isCriteria(section.role) && isHeading(section) && section.blocks[0] && isCriterion(section.blocks[0]))
-    return true;
+  const isScenario = section.blocks.some(({ source }) => opensScenario(source));
+  const isList = section.blocks[0] && isCriterion(section.blocks[0]) && !isScenario;
+  if (isCriteria(section.role) && isHeading(section) && isList) return true;
   return withSubsections(section).some(
     (part) =>
       (part !== section && isRequirementPrefix(leadingId(part.title)?.prefix ?? '')) ||
@@ -97,6 +98,8 @@ function read({ id, section, block }: Entry, defined: Set<Block | undefined>): C
   const own = { ...block, children: block.children.filter((child) => !defined.has(child)) };
   // Bold labels only sort a list of ids into groups, so moving between them keeps the id.
   const heading = trailOf(section).findLast(isHeading) ?? section;
-  const candidate = withLeadingId(fromBlock(own, heading, rule));
+  const candidate = id.isClosed
+    ? fromBlock({ ...own, source: id.rest }, heading, rule)
+    : withLeadingId(fromBlock(own, heading, rule));
   return titledByBody({ ...candidate, section, sourceId: id.id, blocks: candidate.blocks.with(0, block) });
 }

@@ -1,5 +1,5 @@
 import { leadingId, numberedTitle } from '../source-id.ts';
-import { isRemarks, type Role, roleOf } from '../vocabulary.ts';
+import { isAboutWork, isRemarks, type Role, roleOf } from '../vocabulary.ts';
 import { type Block, readBlocks } from './blocks.ts';
 import { isField } from './loose-forms.ts';
 import { splitFrontMatter } from './normalise.ts';
@@ -90,6 +90,8 @@ function ownRole({ parent, title, source }: Section, isDocumentTitle: boolean): 
   const role = roleOf(title, { exactly: isDocumentTitle });
   if (isCriteria(role) || role === 'inventory') return role;
   if (isDocumentTitle) return role === 'requirements' ? role : null;
+  const isInList = isCriteria(parent?.role ?? null) || (parent?.role === 'requirements' && parent.level > 1);
+  if (isInList && isAboutWork(title)) return 'background';
   return !isCriteria(parent?.role ?? null) || role === 'excluded' || isRemarks(title) ? role : null;
 }
 

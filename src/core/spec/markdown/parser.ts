@@ -1,5 +1,6 @@
 import MarkdownIt, { type StateBlock, type Token } from 'markdown-it';
-import { isLabel, startsLooseItem } from './loose-forms.ts';
+import { isScenarioStep } from '../scenario-steps.ts';
+import { isField, isLabel, startsLooseItem } from './loose-forms.ts';
 
 const markdown = new MarkdownIt({ html: true });
 // Links are never followed, so their addresses need no checking or encoding.
@@ -15,7 +16,9 @@ export function blockTokens(text: string): Token[] {
 }
 
 export function inlineTokens(source: string): Token[] {
-  return markdown.parseInline(source, {})[0]?.children ?? [];
+  const tokens: Token[] = [];
+  markdown.inline.parse(source, markdown, {}, tokens);
+  return tokens;
 }
 
 /** People write labels and unmarked items on lines of their own, which Markdown would run into one paragraph. */
@@ -25,6 +28,8 @@ function looseForm(state: StateBlock, line: number, _end: number, isLookingAhead
   const text = textAt(line);
   if (isLookingAhead) {
     const introducesList = /[:：]\**$/.test(text) || /^([-*+]|\d+[.)]) /.test(textAt(line + 1));
+    // `**Status**: done` at the margin, straight after a list, is no part of its last item.
+    if (state.blkIndent > 0 && isField(text) && !isScenarioStep(text)) return true;
     return (isLabel(text) && introducesList) || startsLooseItem(text, textAt(state.line));
   }
   if (state.level > 0 || !isLabel(text)) return false;

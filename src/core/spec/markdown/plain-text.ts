@@ -6,10 +6,13 @@ const STYLE_TAG = /^<(!--|\/?(a|b|i|u|em|strong|span|sub|sup|kbd|mark|code|ins)[
 
 /** What a reader sees, on one line: no emphasis, link targets, comments or struck words. Code keeps its backticks. */
 export function plainText(source: string): string {
-  const text = /[*_`~[<\\&]/.test(source) ? withoutMarkup(source) : source;
+  const text = /[*_~[<\\&]/.test(source) ? withoutMarkup(source) : source;
+  return (text.includes('\n') ? unwrap(text) : text).replace(/\s+/g, ' ').trim();
+}
+
+function unwrap(text: string): string {
   const lines = text.split('\n').map((line) => line.trim());
-  const joined = lines.length > 1 ? lines.join('\n').replace(UNSPACED_BREAK, '') : text;
-  return joined.replace(/\s+/g, ' ').trim();
+  return lines.join('\n').replace(UNSPACED_BREAK, '');
 }
 
 function withoutMarkup(source: string): string {
@@ -23,7 +26,11 @@ function withoutMarkup(source: string): string {
     else if (type.endsWith('break') || /^<br\b/i.test(tag)) text += '\n';
     else if (type === 'code_inline') text += markup + content + markup;
     // Markdown leaves the stars of `**要件：**本文`, which were meant as bold.
-    else text += type === 'text' ? content.replace(/(?<=[\p{L}:：）。])\*\*|\*\*(?=\p{L})/gu, '') : content;
+    else
+      text +=
+        type === 'text' && content.includes('**')
+          ? content.replace(/(?<=[\p{L}:：）。])\*\*|\*\*(?=\p{L})/gu, '')
+          : content;
   }
   return text;
 }
