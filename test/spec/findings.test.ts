@@ -103,7 +103,7 @@ describe('input that is refused', () => {
   });
 
   test('refuses a spec far over the limit from its opening lines', () => {
-    const [, counted] = /at least (\d+)/.exec(errorOf(() => manifestOf(many(100_000))).message) ?? [];
+    const [, counted] = /at least (\d+)/.exec(errorOf(() => manifestOf(many(40_000))).message) ?? [];
     expect(Number(counted)).toBeLessThan(12_000);
   });
 

@@ -66,7 +66,8 @@ function hasNumberedParts(requirement: Section): boolean {
 
 /** `### FR-001` may state a requirement in its own words before it lists criteria. A user story states none. */
 function ownStatement(requirement: Section): Candidate[] {
-  const parts = withSubsections(requirement).filter(({ role }) => !isCriteria(role));
+  const listing = new Set(criteriaSections(requirement));
+  const parts = withSubsections(requirement).filter((part) => !isCriteria(part.role) && !listing.has(part));
   const statement = fromSection(requirement, { ...RULE, name: 'requirement_id' }, parts);
   const isRequirement = isRequirementPrefix(leadingId(requirement.title)?.prefix ?? '');
   const isDescribed = statement.notes.some((note) => isNormative(note) || DESCRIPTION.test(note));
