@@ -10,7 +10,7 @@ export interface Test extends TestResult {
   /** The same in every run. */
   key: string;
   declaration: Declaration | null;
-  /** It is no test: the runner reports a file or package that did not load, or had no tests. */
+  /** It is no test: the runner reports a file, package or suite that did not load, or had no tests. */
   standsForFile: boolean;
 }
 
@@ -52,10 +52,14 @@ export function locateTests(check: string, results: TestResult[], tree: TestTree
       file,
       declaration,
       key: `${identity}\0${seen.get(identity)}`,
-      standsForFile: !placed.has(result),
+      standsForFile: !placed.has(result) || (!declaration && isSuiteIn(tree.texts.get(file ?? ''), result.name)),
     };
   });
 }
+
+/** node:test reports a suite with no tests as a test that passed. */
+const isSuiteIn = (text: string | undefined, name: string) =>
+  [...(text ?? '').matchAll(/\b(?:describe|suite)\(\s*(['"`])(.+?)\1/g)].some(([, , suite]) => suite === name);
 
 /** For a test that is declared in some way of its own: the one file that has its name, or a suite's, as a string. */
 function fileQuoting({ texts }: TestTree, files: readonly string[] = [...texts.keys()]) {
