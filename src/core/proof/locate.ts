@@ -16,12 +16,14 @@ export interface Test extends TestResult {
 
 /** Finds each result's file and declaration. `files` are those that a focused run was given. */
 export function locateTests(check: string, results: TestResult[], tree: TestTree, files?: readonly string[]): Test[] {
+  // Go runs whole packages, whichever of their files it was given.
+  const given = files && new Set(files);
+  const paths = [...tree.texts.keys()].filter((path) => !given || given.has(path) || path.endsWith('.go'));
   const isFileEntry = (result: TestResult) => standsForFile(result, tree);
   const unloaded = new Set(results.filter(isFileEntry).map(({ file }) => file));
   const finders = new Map<string | null, ReturnType<typeof declarationFinder>>();
   const finderFor = (file: string | null) => {
-    const searched = () =>
-      file ? [file] : [...(files ?? tree.texts.keys())].filter((path) => !unloaded.has(path)).sort();
+    const searched = () => (file ? [file] : paths.filter((path) => !unloaded.has(path)).sort());
     const finder = finders.get(file) ?? declarationFinder(searched(), tree);
     finders.set(file, finder);
     return finder;
@@ -39,7 +41,7 @@ export function locateTests(check: string, results: TestResult[], tree: TestTree
     }
   }
 
-  const quoting = fileQuoting(tree, files);
+  const quoting = fileQuoting(tree, paths);
   const seen = new Map<string, number>();
   return results.map((result) => {
     const declaration = placed.get(result) ?? null;
@@ -62,7 +64,7 @@ const isSuiteIn = (text: string | undefined, name: string) =>
   [...(text ?? '').matchAll(/\b(?:describe|suite)\(\s*(['"`])(.+?)\1/g)].some(([, , suite]) => suite === name);
 
 /** For a test that is declared in some way of its own: the one file that has its name, or a suite's, as a string. */
-function fileQuoting({ texts }: TestTree, files: readonly string[] = [...texts.keys()]) {
+function fileQuoting({ texts }: TestTree, files: string[]) {
   const stringsOf = (file: string) =>
     unique([...(texts.get(file) ?? '').matchAll(/(['"`])(.+?)\1/g)].map(([, , text]) => text));
   let index: Map<string | undefined, { file: string }[]> | undefined;

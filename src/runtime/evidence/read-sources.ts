@@ -70,8 +70,12 @@ function filesWithOldBareIds(
   if (features.otherSpecs.length === 0 && !subjects.some(({ inBase }) => inBase)) return [];
   const citationsOf = readerFor(subjects, features);
   const isOwnFile = ownFiles(subjects, sources);
+  // Any string in a Go test may name a subtest.
+  const subtestsOf = ({ file, body }: Declaration) => (file.endsWith('.go') && body.match(/"[^"]*"/g)) || [];
   const isDoubtful = (test: Declaration) =>
-    citationsOf(test).some(({ bare, certain }) => !certain && (!bare || isOwnFile(test.file)));
+    citationsOf({ ...test, titles: [...test.titles, ...subtestsOf(test)] }).some(
+      ({ bare, certain }) => !certain && (!bare || isOwnFile(test.file)),
+    );
   return unique([...sources.changed.keys(), ...sources.texts.keys()]).flatMap(
     (path) => sources.declaredOnBase(path).find(isDoubtful)?.file ?? [],
   );

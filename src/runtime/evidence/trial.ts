@@ -4,7 +4,7 @@ import { failureKindOf } from '../../core/proof/failure.ts';
 import { locateTests, type Test } from '../../core/proof/locate.ts';
 import { type Declaration, silence } from '../../core/proof/sources/declaration.ts';
 import type { TestTree } from '../../core/proof/sources/find-declaration.ts';
-import { languageOf } from '../../core/proof/sources/language.ts';
+import { folderOf, languageOf } from '../../core/proof/sources/language.ts';
 import type { TestResult } from '../../core/proof/test-result.ts';
 import type { Overlay } from '../../core/proof/trees.ts';
 import type { HeadRun } from './head.ts';
@@ -85,7 +85,12 @@ export async function runTrial(runner: Runner, head: HeadRun, plan: TrialPlan): 
     if (!group) break;
     if (group.length === 0) continue;
     const kept = new Set(group);
-    const nearby = unique([...plan.sought, ...failedTests(tests)].flatMap(({ file }) => file ?? []));
+    // A test that hangs is not in the report, and may be in any file beside these.
+    const folders = new Set(timeouts > 0 ? group.map(({ file }) => folderOf(file)) : []);
+    const beside = [...plan.tree.texts.keys()].filter(
+      (path) => folders.has(folderOf(path)) && !plan.overlay?.has(path) && (!check.focus || path.endsWith('.go')),
+    );
+    const nearby = unique([...[...plan.sought, ...failedTests(tests)].flatMap(({ file }) => file ?? []), ...beside]);
     const silenced = nearby.flatMap(plan.tree.declaredIn).filter((test) => !kept.has(test) && !encloses(test, group));
     const again =
       silenced.length > 0

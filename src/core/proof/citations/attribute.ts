@@ -35,7 +35,8 @@ export function readerFor(subjects: Subject[], { featureId, otherSpecs }: Omit<F
     obligations,
     otherSpecs.map(({ feature }) => feature),
   );
-  return ({ suites, name, titles }: Named) => read([...suites, name, ...titles]);
+  return ({ suites, name, titles, file }: Named) =>
+    read([...suites, ...(file?.endsWith('.go') ? name.split('/') : [name]), ...titles]);
 }
 
 export function attributor(subjects: Subject[], features: Features, sources: Sources): Attribute {

@@ -42,6 +42,7 @@ export function javaBlocks(source: Scan): Block[] {
   return blocks;
 }
 
+/** Subtests are named at run time, so only the reports show them. */
 export function goBlocks({ code, shape, after }: Scan): Block[] {
   return [...shape.matchAll(/^(func\s+(?:\([^)]*\)\s*)?)((?:Test|Example|Fuzz)[\p{L}\p{N}_]*)\(/gmu)].flatMap(
     ({ 0: header, 1: keyword = '', 2: name = '', index: start }) => {
