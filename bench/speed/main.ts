@@ -1,6 +1,10 @@
 import { existsSync } from 'node:fs';
 import { parseArgs } from 'node:util';
 import prepare from '../../test/support/global-setup.ts';
+import { benchDashboard } from './dashboard.ts';
+import { benchFormats } from './formats.ts';
+import { benchHook } from './hook.ts';
+import { benchMcp } from './mcp.ts';
 import { benchPeer } from './peer.ts';
 import { benchAudit, benchExtraction, benchOutput, benchPrompts, benchStatus } from './scaling.ts';
 
@@ -19,6 +23,10 @@ const PARTS: Record<string, () => unknown> = {
   status: benchStatus,
   output: benchOutput,
   prompts: benchPrompts,
+  formats: benchFormats,
+  mcp: benchMcp,
+  hook: benchHook,
+  dashboard: benchDashboard,
 };
 
 const cleanUp = prepare();

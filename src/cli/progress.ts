@@ -46,7 +46,7 @@ function liveTable(): RunDisplay {
   const rows = new Map<string, { summary: Summary; activity: string; from: number | null; to: number | null }>();
   let drawn = 0;
   const erase = () => {
-    if (drawn > 0) stderr.write(`\x1b[${drawn}F\x1b[J`);
+    if (drawn > 0) stderr.write('\x1b[F\x1b[2K'.repeat(drawn));
     drawn = 0;
   };
   function draw() {

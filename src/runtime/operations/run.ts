@@ -1,4 +1,3 @@
-import { join } from 'node:path';
 import { type Answer, answer } from '../../core/answer.ts';
 import { CONFIG_FILE, parseConfig } from '../../core/config/config.ts';
 import type { FeatureReport, FeatureSummary } from '../../core/cycle/feature-report.ts';
@@ -8,7 +7,6 @@ import type { ExecutionPlan } from '../../core/execution/schema.ts';
 import { isBlocking } from '../../core/finding.ts';
 import { currentHead } from '../../git/base.ts';
 import type { Repository } from '../../git/repository.ts';
-import { writeAtomically } from '../../store/files.ts';
 import { readOrigin } from '../../store/origin.ts';
 import { type Launch, prepareLaunch } from '../cycle/launch.ts';
 import { type Admitted, checkMeans, launchAll } from '../cycle/preflight.ts';
@@ -38,7 +36,7 @@ export async function run(options: RunOptions): Promise<Answer<Features>> {
   const { repo, checkedOut, launches, unfit, config, draft } = await prepare(options, false);
   checkMeans(repo, config, options.driver !== undefined);
   if (draft) {
-    writeAtomically(join(repo.root, CONFIG_FILE), draft);
+    await (await import('../init.ts')).init({ cwd: repo.root, check: false });
     options.onNotice?.(`There was no ${CONFIG_FILE}, so Surety wrote one.`);
     return run(options);
   }
