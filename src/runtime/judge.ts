@@ -10,7 +10,7 @@ import type { Finding } from '../core/finding.ts';
 import { holdingAny } from '../core/plan/paths.ts';
 import type { Plan } from '../core/plan/plan.ts';
 import type { CheckOutcome } from '../core/proof/evidence.ts';
-import { resolveSignOffs } from '../core/sign-offs/resolve.ts';
+import { excusedBy, resolveSignOffs } from '../core/sign-offs/resolve.ts';
 import { listFiles } from '../git/objects.ts';
 import type { Repository } from '../git/repository.ts';
 import { readBaseSpec } from './base-spec.ts';
@@ -50,13 +50,15 @@ export const checksFor = (config: Config, mode: Trial['mode']): Config['checks']
 
 /** Runs the checks on one commit and audits it. `audit`, `run` and `merge` all judge through here. */
 export async function judge(trial: Trial): Promise<Audit> {
-  const { repo, inputs, plan, base, head, later = new Set() } = trial;
+  const { repo, inputs, plan, base, head } = trial;
   const { manifest, feature_id } = inputs;
   const [baseSpec, files] = await Promise.all([
     readBaseSpec(repo, inputs, base, trial.changes),
     plan ? listFiles(repo, head) : [],
   ]);
   const signOffs = resolveSignOffs(inputs.signOffs, manifest);
+  const excused = excusedBy(signOffs);
+  const later = new Set([...(trial.later ?? [])].filter((id) => !excused.has(id)));
   for (const id of later) signOffs.remaining.add(id);
 
   const isPaperwork = paperworkOf(inputs, plan, baseSpec.paths);
@@ -90,6 +92,7 @@ export async function judge(trial: Trial): Promise<Audit> {
     specPath: inputs.location.path,
     signOffs,
     plan,
+    later,
     base,
     head,
     changes: changes.filter(({ path }) => !planFiles?.has(path)),

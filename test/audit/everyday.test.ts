@@ -55,3 +55,15 @@ test('a trace that names a source id is told the id to use', async () => {
   const { error } = await project.submit(await project.planWith({ 'FR-002': { obligation_id: 'FR-002' } }));
   expect(error.message).toMatch(/must name FR-002 by its id, OBL-/);
 });
+
+test('where a spec has no ids, a sign-off names a requirement by its heading', async () => {
+  const requirement = (name: string) => `### Requirement: ${name}\nThe system SHALL offer ${name.toLowerCase()}.\n\n`;
+  const project = createBranch({
+    files: {
+      [SPEC]: `## ADDED Requirements\n\n${requirement('Free shipping')}${requirement('Gift wrap')}`,
+      [SIGN_OFFS]: 'waivers:\n  Free shipping: { reason: Later }\n',
+    },
+  });
+  await project.json('waive', SPEC, 'gift wrap', '--reason', 'Later');
+  expect((await project.audit()).verdicts).toEqual(['waived', 'waived']);
+});

@@ -103,3 +103,22 @@ test('a failure that the base has too is not sent to the agent, and a person can
   expect(await project.feature('resume')).toMatchObject({ status: 0, conclusion: 'verified_with_reservations' });
   expect(project.stages()).toEqual(['plan', 'implement', 'review']);
 });
+
+test('a run that stops before its last slice is not verified, in its summary or in its audit (surety AUD-12)', async () => {
+  const project = createScenario({
+    agent: ({ stage, turn, context, plan, build }) => {
+      const slices = context.manifest.obligations.map(({ obligation_id }: any) => ({
+        obligation_ids: [obligation_id],
+      }));
+      if (stage === 'plan') return { plan: plan({ slices }) };
+      if (turn > 1) process.exit(1);
+      build(['FR-001']);
+      return {};
+    },
+  });
+  expect(await project.feature('run', SPEC)).toMatchObject({ outcome: 'failed', conclusion: 'not_verified' });
+  expect(project.lastAudit()).toMatchObject({
+    conclusion: 'not_verified',
+    reconciliation: { reasons: ['later_slices:1'] },
+  });
+});

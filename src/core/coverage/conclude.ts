@@ -16,7 +16,7 @@ export function computeAudit(facts: Facts): Audit {
   const findings = auditFindings(facts, entries);
   const rollup = rollUp(entries);
   const unmet = unmetChecks({ checks: evidence.checks, findings });
-  const conclusion = conclude(entries, findings, unmet);
+  const conclusion = conclude(facts, entries, findings, unmet);
   const gaps = (gap: GapClass) => entries.filter((entry) => entry.gap === gap).map(gapOf);
   const enforced = policy.mode === 'enforce' && (unmet.length > 0 || findings.some(isBlocking));
 
@@ -63,16 +63,27 @@ export function unmetChecks({ checks, findings }: Pick<Audit, 'checks' | 'findin
 
 const isUnsettled = ({ verdict }: AuditEntry) => verdict === 'open' || verdict === 'unconfirmed';
 
-function conclude(entries: AuditEntry[], findings: Finding[], unmet: CheckOutcome[]): Conclusion {
+function conclude({ later }: Facts, entries: AuditEntry[], findings: Finding[], unmet: CheckOutcome[]): Conclusion {
   if (unmet.some(({ result }) => result === 'fail')) return 'failed';
-  if (entries.length === 0 || unmet.length > 0 || entries.some(isUnsettled) || findings.some(isBlocking)) {
+  if (
+    entries.length === 0 ||
+    unmet.length > 0 ||
+    later?.size ||
+    entries.some(isUnsettled) ||
+    findings.some(isBlocking)
+  ) {
     return 'not_verified';
   }
   const allProven = entries.every(({ verdict }) => verdict === 'proven' || verdict === 'held');
   return allProven && findings.every(({ severity }) => severity === 'note') ? 'verified' : 'verified_with_reservations';
 }
 
-function reasonsFor({ manifest }: Facts, entries: AuditEntry[], findings: Finding[], unmet: CheckOutcome[]): string[] {
+function reasonsFor(
+  { manifest, later }: Facts,
+  entries: AuditEntry[],
+  findings: Finding[],
+  unmet: CheckOutcome[],
+): string[] {
   const having = (test: (entry: AuditEntry) => boolean) => entries.filter(test).length;
   const counts = {
     trace_missing: having(({ gap, trace_status }) => gap === 'planning_gap' && trace_status !== 'invalid'),
@@ -80,6 +91,7 @@ function reasonsFor({ manifest }: Facts, entries: AuditEntry[], findings: Findin
     implementation_evidence_missing: having(({ gap }) => gap === 'implementation_gap'),
     verification_evidence_missing: having(({ gap }) => gap === 'verification_gap'),
     sign_off_missing: having(({ verdict }) => verdict === 'unconfirmed'),
+    later_slices: later?.size ?? 0,
     checks_unmet: unmet.length,
     blocking_findings: findings.filter(isBlocking).length,
   };

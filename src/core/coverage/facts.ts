@@ -17,6 +17,8 @@ export interface Facts {
   config: Config;
   signOffs: ResolvedSignOffs;
   plan: Plan | null;
+  /** Obligations of slices that are still to be built. They are no gap yet, and nobody has let them go. */
+  later?: ReadonlySet<string>;
   base: string;
   head: string;
   /** The diff, less the spec and the files that belong to it. */

@@ -25,6 +25,7 @@ export function auditBlocks(audit: Audit): string[][] {
   const held = audit.entries.filter((entry) => entry.awaits_checks).length;
   const scenarios = audit.entries.filter((entry) => entry.status === 'verified' && entry.uncited_scenarios.length > 0);
   const findings = (severity: string) => audit.findings.filter((finding) => finding.severity === severity);
+  const onlyReports = !audit.blocked && (audit.entries.some(needsAttention) || findings('blocking').length > 0);
   return [
     unmetChecks(audit).flatMap(checkLines),
     held > 0 ? [`  ${count(held, 'obligation waits', 'obligations wait')} only for the checks to pass.`] : [],
@@ -35,9 +36,7 @@ export function auditBlocks(audit: Audit): string[][] {
       ...firstOf(findings('reservation'), MOST_LISTED, findingLines),
       ...firstOf(scenarios, 10, scenarioLines),
       ...firstOf(findings('note'), 10, findingLines),
-      ...(!audit.blocked && audit.conclusion === 'not_verified'
-        ? [`  · Nothing blocks, because ${leniency(audit)}.`]
-        : []),
+      ...(onlyReports ? [`  · Nothing blocks, because ${leniency(audit)}.`] : []),
     ],
   ];
 }

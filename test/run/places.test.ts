@@ -1,0 +1,38 @@
+import { execFileSync } from 'node:child_process';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { CLI } from '../support/project.ts';
+import { createScenario, SPEC, specOf } from '../support/scenario.ts';
+
+test('an uncommitted spec at the top of the repository is run from a subfolder, on a detached HEAD', async () => {
+  const project = createScenario({ folder: 'shop', branch: 'master', files: { 'docs/index.md': 'Hello.\n' } });
+  project.git('switch', '--quiet', '--detach');
+  project.write({ 'spec.md': specOf(2) });
+  const inSubfolder = (...args: string[]) => {
+    const options = { cwd: join(project.root, 'docs'), env: project.env, stdio: 'pipe' } as const;
+    return JSON.parse(execFileSync(process.execPath, [CLI, ...args, '--json'], options).toString()).data;
+  };
+
+  expect(inSubfolder('run', '../spec.md').features).toMatchObject([{ outcome: 'ready', branch: 'surety/shop' }]);
+  project.git('switch', '--quiet', 'surety/shop');
+  expect(inSubfolder('audit', '../spec.md').rollup.verified_count).toBe(2);
+});
+
+test('with the built-in policy, an agent that commits by itself and says only its status gets to ready', async () => {
+  const project = createScenario({
+    config: { planning: undefined, checks: { test: { run: 'node --test' } } },
+    agent: ({ stage, build }) => {
+      if (stage !== 'implement') return;
+      build();
+      require('node:child_process').execSync('git add --all && git commit --message Mine');
+      return {};
+    },
+  });
+  expect(await project.feature('run', SPEC)).toMatchObject({
+    status: 0,
+    outcome: 'ready',
+    conclusion: 'verified_with_reservations',
+  });
+  expect(project.stages()).toEqual(['issue_review', 'plan', 'implement', 'review']);
+  expect(project.git('log', '--format=%s', 'main..surety/pricing')).toBe('Mine');
+});
