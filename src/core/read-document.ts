@@ -82,12 +82,15 @@ export function validate<Schema extends z.ZodType>(
     }
     const known = keysAt(schema, issue.path);
     return issue.keys.map((key) => ({
-      message: `unknown key "${key}". The nearest valid key is "${closest(key, known)}".`,
+      message: unknownKey(key, known),
       line: lineOf([...issue.path, key]),
     }));
   });
   throw invalid(source, faults);
 }
+
+export const unknownKey = (key: string, known: readonly string[]): string =>
+  `unknown key "${key}". The nearest valid key is "${closest(key, known)}".`;
 
 /** Quoted, with the characters that look like a space or like nothing spelt out. */
 function shown(text = ''): string {

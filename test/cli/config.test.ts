@@ -34,3 +34,9 @@ test('the built-in policy only reports, and every limit is finite', () => {
   });
   expect(Object.values(limits).every(Number.isFinite)).toBe(true);
 });
+
+test('a misspelt stage is an unknown key, with its line and the nearest stage', () => {
+  expect(() => parseConfig('execution:\n  stages:\n    securty: auto\n')).toThrow(
+    /surety\.yaml:3: .*unknown key "securty"\. The nearest valid key is "security"/,
+  );
+});

@@ -106,7 +106,7 @@ describe('conflicts', () => {
     [{ objective: 'local_change' }, { execution: { objective: 'verified_change' } }, /on the command line/],
     [{ stages: ['qa=auto', 'qa=disabled'] }, {}, /both auto and disabled/],
     [{ stages: ['merge=enabled'] }, {}, /merge is a control/],
-    [{}, { execution: { stages: { deploy: 'auto' } } }, /surety\.yaml execution\.stages: "deploy" is not a stage/],
+    [{}, { execution: { stages: { merge: 'auto' } } }, /surety\.yaml execution\.stages: merge is a control/],
     [{ stages: ['security'] }, {}, /not NAME=POLICY/],
     [{ stages: ['security=on'] }, {}, /"on" is not one of/],
     [{ objective: 'merge_ready' }, {}, /no code_host/],

@@ -1,5 +1,6 @@
 import * as z from 'zod';
-import { readYaml } from '../read-document.ts';
+import { STAGE_IDS } from '../execution/catalog.ts';
+import { readYaml, unknownKey } from '../read-document.ts';
 import { Duration } from './duration.ts';
 import { Policy } from './policy.ts';
 
@@ -48,10 +49,21 @@ export const Check = z.strictObject({
 });
 export type Check = z.infer<typeof Check>;
 
+/** A policy on a control is no slip of the pen. It is refused later, with the other conflicts and the reason. */
+const namesStages = z.superRefine<Record<string, unknown>>((stages, context) => {
+  for (const key of Object.keys(stages)) {
+    if ([...STAGE_IDS, 'ci', 'merge'].includes(key)) continue;
+    context.addIssue({ code: 'custom', path: [key], message: unknownKey(key, STAGE_IDS) });
+  }
+});
+
 const Execution = z.strictObject({
   profile: z.enum(['prototype', 'standard', 'full', 'hotfix', 'custom']).optional(),
   objective: z.enum(['local_change', 'verified_change', 'merge_ready']).optional(),
-  stages: z.record(z.string(), z.enum(['disabled', 'auto', 'enabled', 'required'])).default({}),
+  stages: z
+    .record(z.string(), z.enum(['disabled', 'auto', 'enabled', 'required']))
+    .check(namesStages)
+    .default({}),
   ci: z.enum(['strict', 'parallel']).optional().describe('Whether the review waits for CI or runs beside it'),
   security_paths: z.array(z.string()).default([]).describe('Globs that replace the default sensitive paths'),
 });

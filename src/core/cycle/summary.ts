@@ -60,10 +60,9 @@ export function summarise(state: FeatureState): Summary {
   };
 }
 
-/** The audit's conclusion, lowered by whatever has happened since or is still to come. */
-function conclusionOf({ audit, execution, review, plan, slice, head_sha }: FeatureState): Conclusion {
+/** The audit's conclusion, lowered by whatever has happened since. */
+function conclusionOf({ audit, execution, review, head_sha }: FeatureState): Conclusion {
   if (audit?.head_sha !== head_sha) return 'not_verified';
   const capped = capConclusion(execution, audit.conclusion);
-  const unfinished = blockingFindings(review.ledger).length > 0 || slice + 1 < (plan?.slices ?? 1);
-  return unfinished ? lowerOf(capped, 'not_verified') : capped;
+  return blockingFindings(review.ledger).length > 0 ? lowerOf(capped, 'not_verified') : capped;
 }

@@ -134,10 +134,11 @@ function* relabelFaults({ plan, previous, manifest, policy, excused }: Submissio
     const id = obligation.obligation_id;
     const [was, is] = [before(id), after(id)];
     if (excused.has(id) || was.status === 'missing' || was.entry.disposition !== 'in_scope') continue;
-    const refuse = (what: string): Finding => ({
-      ...fault('PLAN_TRACE_INVALID', policy.mode === 'enforce' && isEnforceable(manifest, obligation), '', id),
-      message: `${labelOf(obligation)} was in scope, and a revision may not ${what}. Only a person lets an obligation go.`,
-    });
+    const blocks = policy.mode === 'enforce' && isEnforceable(manifest, obligation);
+    const refuse = (what: string) => {
+      const message = `${labelOf(obligation)} was in scope, and a revision may not ${what}. Only a person lets an obligation go.`;
+      return fault('PLAN_TRACE_INVALID', blocks, message, id);
+    };
     if (is.status === 'missing') {
       if (!policy.block_on_missing_trace) yield refuse('drop it');
     } else if (is.entry.disposition !== 'in_scope') {
