@@ -17,7 +17,7 @@ function install(project: { bin: string; root: string }, ...programs: string[]) 
     writeFileSync(join(project.bin, name), `touch "${project.root}/started"`, { mode: 0o755 });
 }
 
-test('init writes a config that enforces proof, tries it, and touches nothing else', async () => {
+test('init writes a config that enforces proof, tries it, and adds nothing else to commit', async () => {
   const project = await enterProject(FILES);
   install(project, 'codex');
   const ask = vi.fn();
@@ -32,7 +32,7 @@ test('init writes a config that enforces proof, tries it, and touches nothing el
     auto_promote: true,
     block_on_verification_missing: true,
   });
-  expect(project.git('status', '--short', '--ignored')).toBe('?? surety.yaml');
+  expect(project.git('status', '--short', '--ignored')).toBe('?? surety.yaml\n!! .surety/');
   expect(ask).not.toHaveBeenCalled();
 });
 
