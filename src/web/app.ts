@@ -1,3 +1,4 @@
+import { basename } from 'node:path';
 import type { HttpBindings } from '@hono/node-server';
 import { Hono } from 'hono';
 import { bodyLimit } from 'hono/body-limit';
@@ -9,25 +10,24 @@ import { contentPolicy, pageHtml } from '../report/html.ts';
 import { explainFailure } from '../runtime/failure.ts';
 import { obligationDiffs } from '../runtime/views/diffs.ts';
 import { featureView } from '../runtime/views/feature.ts';
-import { featureRows } from '../runtime/views/features.ts';
+import { featureRows, type Source } from '../runtime/views/features.ts';
 import { logView } from '../runtime/views/log.ts';
 import { pageAssets } from '../runtime/views/page-assets.ts';
 import { Action } from './action.ts';
 import { guard, refuse } from './guard.ts';
-import type { Performed, Setting } from './perform.ts';
+import type { Performed } from './perform.ts';
 
 interface AppOptions {
   token: string;
-  /** The repository's name. */
-  name: string;
-  setting: Setting;
+  source: Source;
   act(action: Action, feature: string): Promise<Performed>;
 }
 
 const MOST_BODY_BYTES = 64 * 1024;
 
 /** The page and its API, which answers in the envelope of `--json`. */
-export function dashboardApp({ token, name, setting, act }: AppOptions) {
+export function dashboardApp({ token, source, act }: AppOptions) {
+  const name = basename(source.repo.root);
   const assets = pageAssets('dashboard');
   const policy = `${contentPolicy(assets)}; connect-src 'self'`;
   const page = pageHtml(assets, { title: `${name} · Surety`, policy, data: { name } });
@@ -47,13 +47,13 @@ export function dashboardApp({ token, name, setting, act }: AppOptions) {
     .use(guard(token))
     .get('/', (c) => c.html(page))
     .get('/api/*', etag())
-    .get('/api/features', async (c) => c.json(answer(await featureRows(setting))))
-    .get('/api/features/:feature', async (c) => c.json(answer(await featureView({ ...setting, ...c.req.param() }))))
+    .get('/api/features', async (c) => c.json(answer(await featureRows(source))))
+    .get('/api/features/:feature', async (c) => c.json(answer(await featureView(source, c.req.param('feature')))))
     .get('/api/features/:feature/diffs/:obligation', async (c) =>
-      c.json(answer(await obligationDiffs({ ...setting, ...c.req.param() }))),
+      c.json(answer(await obligationDiffs(source, c.req.param('feature'), c.req.param('obligation')))),
     )
     .get('/api/features/:feature/log', async (c) =>
-      c.json(answer(await logView({ ...setting, ...c.req.param(), name: c.req.query('name') }))),
+      c.json(answer(await logView(source, c.req.param('feature'), c.req.query('name')))),
     )
     .post('/api/features/:feature', limit, async (c) => {
       const { data, error } = Action.safeParse(await c.req.json().catch(() => undefined));

@@ -128,15 +128,15 @@ test('among 1,000 features and 1,000 obligations, few are drawn and any can be f
   const { page } = await open((await serveForTest(await projectOfSize(1000, 1000))).url);
   const [features, obligations] = [page.locator('.features a'), page.locator('.matrix tbody tr')];
   await sees(page, '1000 features');
-  expect(await features.count()).toBe(100);
+  expect(await features.count()).toBe(50);
   await page.keyboard.press('/');
   await page.keyboard.type('pric');
   await expect.poll(() => features.count()).toBe(1);
   await features.click();
 
-  await expect.poll(() => obligations.count()).toBe(100);
+  await expect.poll(() => obligations.count()).toBe(50);
   await page.getByRole('button', { name: /Show more/ }).click();
-  await expect.poll(() => obligations.count()).toBe(300);
+  await expect.poll(() => obligations.count()).toBe(250);
   await page.getByLabel('Filter obligations').fill('fr-777');
   await expect.poll(() => obligations.allInnerTexts()).toEqual([expect.stringContaining('return 777')]);
   await page.getByLabel('Filter obligations').clear();

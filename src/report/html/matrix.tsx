@@ -1,5 +1,5 @@
 import { useState } from 'preact/hooks';
-import { Filter, matches, Section, Sentence, useFirst } from './parts.tsx';
+import { Filter, matcher, Section, Sentence, useFirst } from './parts.tsx';
 import { hrefOf } from './route.ts';
 import { Icon, isUnsettled, type Tone, VERDICTS } from './status.tsx';
 import type { FeatureView, Mark, ObligationView } from './view.ts';
@@ -22,8 +22,9 @@ export function Matrix({ view }: { view: FeatureView }) {
   const [query, setQuery] = useState('');
   const [onlyUnsettled, setOnlyUnsettled] = useState(false);
   const unsettled = view.obligations.filter(isUnsettled);
+  const matches = matcher(query);
   const found = (onlyUnsettled ? unsettled : view.obligations).filter(({ label, title, verdict }) =>
-    matches(query, label, title, verdict),
+    matches(label, title, verdict),
   );
   const [shown, more] = useFirst(found);
   const tools = (

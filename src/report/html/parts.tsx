@@ -74,25 +74,23 @@ export function Filter({ label, value, onChange }: { label: string; value: strin
   );
 }
 
-/** Every word of the query is somewhere in the text. */
-export function matches(query: string, ...texts: (string | null | undefined)[]): boolean {
-  const text = texts.join(' ').toLowerCase();
-  return query
-    .toLowerCase()
-    .split(/\s+/)
-    .every((word) => text.includes(word));
+/** A test for texts that have every word of the query between them. */
+export function matcher(query: string): (...texts: string[]) => boolean {
+  const words = query.toLowerCase().split(/\s+/).filter(Boolean);
+  return (...texts) => words.every((word) => texts.some((text) => text.toLowerCase().includes(word)));
 }
 
-const PAGE = 100;
+const FIRST = 50;
+const MORE = 200;
 
 /** The start of a long list, and the button that shows more. Where no script will run, it is the whole list. */
 export function useFirst<Item>(items: Item[]): [shown: Item[], more: ComponentChildren] {
-  const [most, setMost] = useState(typeof document === 'undefined' ? Number.POSITIVE_INFINITY : PAGE);
+  const [most, setMost] = useState(typeof document === 'undefined' ? Number.POSITIVE_INFINITY : FIRST);
   const rest = items.length - most;
   return [
     items.slice(0, most),
     rest > 0 && (
-      <button type="button" class="more" onClick={() => setMost(most + 2 * PAGE)}>
+      <button type="button" class="more" onClick={() => setMost(most + MORE)}>
         Show more <span class="muted">({rest} left)</span>
       </button>
     ),

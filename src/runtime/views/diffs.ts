@@ -4,11 +4,12 @@ import type { Audit } from '../../core/coverage/audit.ts';
 import { SuretyError } from '../../core/errors.ts';
 import { within } from '../../core/plan/paths.ts';
 import { redact } from '../../core/redact.ts';
+import { shellWord } from '../../core/words.ts';
 import { git, splitNul } from '../../git/git.ts';
 import type { Repository } from '../../git/repository.ts';
 import type { Diffs, FileDiff } from '../../report/html/view.ts';
-import { enter } from '../operations/place.ts';
-import { featureView, type ViewOptions } from './feature.ts';
+import { featureView } from './feature.ts';
+import type { Source } from './features.ts';
 
 type Range = Pick<Audit, 'base_sha' | 'head_sha'>;
 
@@ -71,13 +72,13 @@ async function patchesOf(repo: Repository, range: Range, paths: string[]): Promi
 }
 
 /** The audited change, in the files of one obligation's code and tests. */
-export async function obligationDiffs(options: ViewOptions & { obligation: string }): Promise<Diffs> {
-  const [{ repo }, { audit, obligations }] = await Promise.all([enter(options), featureView(options)]);
-  const found = obligations.find(({ obligation_id }) => obligation_id === options.obligation);
+export async function obligationDiffs(source: Source, feature: string, obligationId: string): Promise<Diffs> {
+  const { audit, obligations } = await featureView(source, feature);
+  const found = obligations.find(({ obligation_id }) => obligation_id === obligationId);
   if (!found || !audit) {
-    throw new SuretyError('OBLIGATION_UNKNOWN', `No audit of ${options.feature} has "${options.obligation}".`, {
-      next: `surety explain ${options.feature}`,
+    throw new SuretyError('OBLIGATION_UNKNOWN', `No audit of ${feature} has "${obligationId}".`, {
+      next: `surety explain ${shellWord(feature)}`,
     });
   }
-  return (await diffsWithin(repo, audit, [found.places]))[0] as Diffs;
+  return (await diffsWithin(source.repo, audit, [found.places]))[0] as Diffs;
 }

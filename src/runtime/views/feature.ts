@@ -9,35 +9,38 @@ import { shellWord } from '../../core/words.ts';
 import type { FeatureView, StageView } from '../../report/html/view.ts';
 import { nextCommand } from '../../report/verdicts.ts';
 import { artifactsOf } from '../../store/feature-folder.ts';
-import { localMailbox, requireRun, type WithMailbox } from '../cycle/mailbox.ts';
-import { lastAudit, lastManifest } from '../feature-files.ts';
+import { requireRun } from '../cycle/mailbox.ts';
+import { featureFile, lastAudit, lastManifest } from '../feature-files.ts';
 import { describeFeature } from '../feature-report.ts';
 import type { Inputs } from '../inputs.ts';
 import { featureIdFrom } from '../known-features.ts';
-import { enter, type Place } from '../operations/place.ts';
+import type { Source } from './features.ts';
+import { memory, versionOf } from './memory.ts';
 import { auditedObligations, pendingObligations } from './obligations.ts';
 import { auditRow, runRow } from './rows.ts';
 import { stagesOf } from './stages.ts';
 
-export interface ViewOptions extends Place, WithMailbox {
-  feature: string;
-}
+const recall = memory<FeatureView>(4);
 
 /** A feature as its run left it, or else as it was last audited. */
-export async function featureView(options: ViewOptions): Promise<FeatureView> {
-  const { repo, cwd } = await enter(options);
-  const id = featureIdFrom(repo, cwd, options.feature);
-  const mailbox = (options.mailbox ?? localMailbox)(repo);
+export async function featureView({ repo, mailbox }: Source, name: string): Promise<FeatureView> {
+  const { root } = repo;
+  const id = featureIdFrom(repo, root, name);
   const [listed] = await mailbox.list(id);
+  const file = featureFile(root, id, 'coverage-audit.json');
   if (listed) {
     const { state } = await requireRun(mailbox, id);
-    const report = describeFeature(repo.root, listed.summary, state, listed.tip);
-    return runView(repo.root, report, state, await stagesOf(repo.root, state));
+    const stages = await stagesOf(root, state);
+    return recall(file, JSON.stringify([listed, state, stages]), () =>
+      runView(root, describeFeature(root, listed.summary, state, listed.tip), state, stages),
+    );
   }
-  const audit = lastAudit(repo.root, id);
-  if (audit) return auditView(audit, lastManifest(repo.root, id));
-  throw new SuretyError('NO_AUDIT', `${id} has not been run or audited yet.`, {
-    next: `surety audit ${shellWord(id)}`,
+  return recall(file, versionOf(file), () => {
+    const audit = lastAudit(root, id);
+    if (audit) return auditView(audit, lastManifest(root, id));
+    throw new SuretyError('NO_AUDIT', `${id} has not been run or audited yet.`, {
+      next: `surety audit ${shellWord(id)}`,
+    });
   });
 }
 

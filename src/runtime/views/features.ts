@@ -1,31 +1,32 @@
-import { existsSync, statSync } from 'node:fs';
+import type { Repository } from '../../git/repository.ts';
 import type { FeatureRow } from '../../report/html/view.ts';
-import type { WithMailbox } from '../cycle/mailbox.ts';
+import type { Mailbox } from '../cycle/mailbox.ts';
 import { featureFile, lastAudit } from '../feature-files.ts';
+import { describeSummary } from '../feature-summary.ts';
 import { knownFeatures } from '../known-features.ts';
-import { enter, type Place } from '../operations/place.ts';
-import { status } from '../operations/status.ts';
+import { memory, versionOf } from './memory.ts';
 import { auditRow, runRow } from './rows.ts';
 
-/** The list is asked for every second, and an audit can be megabytes long. */
-const auditRows = new Map<string, { version: string; row: FeatureRow | null }>();
+/** Where views are read from. It is opened once, since opening a repository takes a process. */
+export interface Source {
+  repo: Repository;
+  mailbox: Mailbox;
+}
+
+const recall = memory<FeatureRow | null>();
 
 /** Every feature that has been run or audited, by name. */
-export async function featureRows(options: Place & WithMailbox): Promise<FeatureRow[]> {
-  const [{ repo }, { data }] = await Promise.all([enter(options), status(options)]);
-  const run = new Set(data.features.map(({ feature_id }) => feature_id));
-  const audited = knownFeatures(repo.root).flatMap((id) => (run.has(id) ? [] : (lastAuditRow(repo.root, id) ?? [])));
-  return [...data.features.map(runRow), ...audited].sort((one, other) => (one.feature_id < other.feature_id ? -1 : 1));
+export async function featureRows({ repo: { root }, mailbox }: Source): Promise<FeatureRow[]> {
+  const runs = (await mailbox.list()).map(({ summary, tip }) => runRow(describeSummary(root, summary, tip)));
+  const run = new Set(runs.map(({ feature_id }) => feature_id));
+  const audits = knownFeatures(root).flatMap((id) => (run.has(id) ? [] : (lastAuditRow(root, id) ?? [])));
+  return [...runs, ...audits].sort((one, other) => (one.feature_id < other.feature_id ? -1 : 1));
 }
 
 function lastAuditRow(root: string, featureId: string): FeatureRow | null {
   const file = featureFile(root, featureId, 'coverage-audit.json');
-  if (!existsSync(file)) return null;
-  const { ino, mtimeMs } = statSync(file);
-  const version = `${ino} ${mtimeMs}`;
-  if (auditRows.get(file)?.version !== version) {
+  return recall(file, versionOf(file), () => {
     const audit = lastAudit(root, featureId);
-    auditRows.set(file, { version, row: audit && auditRow(audit) });
-  }
-  return auditRows.get(file)?.row ?? null;
+    return audit && auditRow(audit);
+  });
 }

@@ -3,7 +3,7 @@ import { basename } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { featureIdFrom } from '../known-features.ts';
 import { logFiles } from '../operations/logs.ts';
-import { enter, type Place } from '../operations/place.ts';
+import type { Source } from './features.ts';
 
 export interface LogView {
   /** The feature's logs, newest first. */
@@ -16,11 +16,10 @@ export interface LogView {
 
 const TAIL_BYTES = 64 * 1024;
 
-export async function logView(options: Place & { feature: string; name?: string }): Promise<LogView> {
-  const { repo, cwd } = await enter(options);
-  const files = logFiles(repo.root, featureIdFrom(repo, cwd, options.feature)).reverse();
+export async function logView({ repo }: Source, feature: string, name = ''): Promise<LogView> {
+  const files = logFiles(repo.root, featureIdFrom(repo, repo.root, feature)).reverse();
   const names = files.map(({ path }) => basename(path));
-  const file = files[names.indexOf(options.name ?? '')] ?? files[0];
+  const file = files[names.indexOf(name)] ?? files[0];
   if (!file) return { names, text: '', cut: false };
   const start = Math.max(0, file.stats.size - TAIL_BYTES);
   const tail = await text(createReadStream(file.path, { start, end: file.stats.size - 1 }));

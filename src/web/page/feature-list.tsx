@@ -1,7 +1,7 @@
 import { groupBy } from '../../core/collections.ts';
 import { count } from '../../core/words.ts';
 import { CoverageBar } from '../../report/html/coverage.tsx';
-import { Filter, matches, Section, Sentence, Title, useFirst } from '../../report/html/parts.tsx';
+import { Filter, matcher, Section, Sentence, Title, useFirst } from '../../report/html/parts.tsx';
 import { hrefOf } from '../../report/html/route.ts';
 import { costOf, OutcomeStatus, standingOf } from '../../report/html/status.tsx';
 import type { FeatureRow } from '../../report/html/view.ts';
@@ -19,8 +19,9 @@ function groupOf({ attention, outcome }: FeatureRow): (typeof GROUPS)[number] {
 export function FeatureList({ query, setQuery }: { query: string; setQuery(query: string): void }) {
   const { data: rows, error } = useLive<FeatureRow[]>('/api/features');
   if (!rows) return <Problem error={error} />;
+  const matches = matcher(query);
   const groups = groupBy(
-    rows.filter((row) => matches(query, row.feature_id, standingOf(row)[1])),
+    rows.filter((row) => matches(row.feature_id, standingOf(row)[1])),
     groupOf,
   );
   const total = (key: 'cost_usd' | 'tokens') => rows.reduce((sum, row) => sum + row[key], 0);
