@@ -6,5 +6,6 @@ export function launchChromium(): Promise<Browser> {
     .map((name) => findProgram(name))
     .find(Boolean);
   if (!executablePath) throw new Error('These tests need chromium or google-chrome on the PATH.');
-  return chromium.launch({ executablePath, args: ['--disable-gpu', '--disable-quic'] });
+  // Playwright's own handler would keep the test runner from ending its worker.
+  return chromium.launch({ executablePath, handleSIGTERM: false, args: ['--disable-gpu', '--disable-quic'] });
 }

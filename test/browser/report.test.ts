@@ -2,8 +2,6 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { beforeAll, expect, test } from 'vitest';
-import { auditHtml } from '../../src/runtime/views/report.ts';
-import { enterEnvironment } from '../support/project.ts';
 import { SPEC, specOf } from '../support/scenario.ts';
 import { createBranch, TEST, workOn } from '../support/work.ts';
 import { MARKUP, overflows, section, sees, useChromium } from './tab.ts';
@@ -18,9 +16,8 @@ beforeAll(async () => {
   });
   const work = workOn(1, 2);
   project.commit({ ...work, [TEST]: `${work[TEST]?.replace('gives its number', MARKUP)}// \u202e\n` });
-  const { data } = await project.json('audit', SPEC);
-  const leave = enterEnvironment(project);
-  writeFileSync(join(project.top, 'report.html'), await auditHtml(data, { cwd: project.root }).finally(leave));
+  const { stdout } = await project.surety('audit', SPEC, '--format', 'html');
+  writeFileSync(join(project.top, 'report.html'), stdout);
   url = pathToFileURL(join(project.top, 'report.html')).href;
 });
 

@@ -74,6 +74,7 @@ test("each of an obligation's files gets its own diff, whatever its name, size o
 
   const [{ obligation_id }] = (await ui.get('/pricing')).obligations;
   const { files } = await ui.get(`/pricing/diffs/${obligation_id}`);
+  expect(files[0].path).toBe(TEST);
   const patches = Object.fromEntries(files.map(({ path, patch }: any) => [path, patch]));
   expect(patches).toEqual({
     [odd]: '@@ -0,0 +1 @@\n+diff --git a/x b/x',

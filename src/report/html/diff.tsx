@@ -1,3 +1,4 @@
+import { useState } from 'preact/hooks';
 import { count } from '../../core/words.ts';
 import type { Diffs, FileDiff } from './view.ts';
 
@@ -18,10 +19,11 @@ export function DiffList({ diffs, label }: { diffs: Diffs; label: string }) {
 }
 
 function File({ file: { path, patch }, label, open }: { file: FileDiff; label: string; open: boolean }) {
+  const [isOpen, setOpen] = useState(open);
   const lines = patch ? patch.split('\n') : [];
   const having = (sign: string) => lines.filter((line) => line[0] === sign).length;
   return (
-    <details class="file" open={open}>
+    <details class="file" open={isOpen} onToggle={({ currentTarget }) => setOpen(currentTarget.open)}>
       <summary>
         <code>{path}</code>
         {patch && (
@@ -32,7 +34,7 @@ function File({ file: { path, patch }, label, open }: { file: FileDiff; label: s
       </summary>
       {patch ? (
         <pre>
-          {numbered(lines).map(([line, number], index) => (
+          {numbered(isOpen ? lines : []).map(([line, number], index) => (
             <span key={index} class={KINDS[line[0] ?? '']} data-line={number}>
               {names(line, label) ? <mark>{withVisibleControls(line)}</mark> : withVisibleControls(line)}
             </span>

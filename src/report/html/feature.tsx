@@ -29,6 +29,8 @@ interface Props {
 export function FeaturePage({ view, obligation, diffOf, live }: Props) {
   const { row, audit, run } = view;
   const chosen = view.obligations.find(({ obligation_id }) => obligation_id === obligation);
+  const checks = audit && audit.checks.length > 0 && <Checks checks={audit.checks} />;
+  const allPass = audit?.checks.every(({ result, required }) => result === 'pass' || !required);
 
   // Coming back from an obligation returns to its row.
   const lastChosen = useRef('');
@@ -67,6 +69,7 @@ export function FeaturePage({ view, obligation, diffOf, live }: Props) {
         <div class={run ? 'columns' : undefined}>
           <div>
             {run?.plan && <PlanSummary plan={run.plan} />}
+            {!allPass && checks}
             <Findings view={view} blocking waiver={live?.waiver} />
             <Matrix view={view} />
             <Findings view={view} />
@@ -75,7 +78,7 @@ export function FeaturePage({ view, obligation, diffOf, live }: Props) {
           <aside>
             {run && run.rounds.length > 0 && <Rounds rounds={run.rounds} />}
             {run && run.stages.length > 0 && <Timeline run={run} />}
-            {audit && audit.checks.length > 0 && <Checks checks={audit.checks} />}
+            {allPass && checks}
           </aside>
         </div>
       </article>

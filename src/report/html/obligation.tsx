@@ -72,7 +72,9 @@ export function ObligationPage({ view, obligation, diff, actions }: Props) {
             <Tests tests={obligation.tests} />
           </Section>
         </div>
-        <Section title="Diff">{view.audit ? diff : <p class="empty">No change has been audited yet.</p>}</Section>
+        <Section title="Diff">
+          {obligation.places.length > 0 ? diff : <p class="empty">No audit has traced it to a file.</p>}
+        </Section>
       </div>
     </article>
   );

@@ -30,7 +30,7 @@ export interface ObligationView
   /** `pending` until an audit has judged it. */
   verdict: Verdict | 'pending';
   marks: Record<'planned' | 'built' | 'tested' | 'proven', Mark>;
-  /** The files, folders and globs that hold its code and its tests. */
+  /** The files, folders and globs that hold its tests and its code, in that order. */
   places: string[];
 }
 

@@ -25,7 +25,7 @@ const diffTree = (repo: Repository, { base_sha, head_sha }: Range, format: strin
     ...['--end-of-options', base_sha, head_sha, '--', ...paths],
   ]);
 
-/** What changed in each set of places, with two git processes however many sets there are. */
+/** What changed in each set of places and in their order, with two git processes however many sets there are. */
 export async function diffsWithin(repo: Repository, range: Range, placeSets: string[][]): Promise<Diffs[]> {
   const changed = splitNul(await diffTree(repo, range, ['--numstat', '-z'])).map((record) => {
     const [added, removed, ...name] = record.split('\t');
@@ -35,7 +35,11 @@ export async function diffsWithin(repo: Repository, range: Range, placeSets: str
   const matched = new Map(
     [...distinct].map(([key, places]) => {
       const isWithin = within(places);
-      return [key, changed.filter(({ path }) => isWithin(path))];
+      const rank = (path: string) => (places.includes(path) ? places.indexOf(path) : places.length);
+      return [
+        key,
+        changed.filter(({ path }) => isWithin(path)).sort((one, other) => rank(one.path) - rank(other.path)),
+      ];
     }),
   );
 

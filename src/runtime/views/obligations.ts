@@ -17,7 +17,7 @@ export function auditedObligations(audit: Audit, manifest: Manifest | null): Obl
       ...{ verdict, reason, next_step, proposal, waiver },
       label: labelOf(entry),
       marks: marksOf(entry, audit.plan !== null),
-      places: unique([...entry.planned_paths, ...entry.planned_test_paths, ...testFiles]),
+      places: unique([...testFiles, ...entry.planned_test_paths, ...entry.planned_paths]),
     };
   });
 }
