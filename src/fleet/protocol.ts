@@ -38,6 +38,7 @@ export interface TurnRequest {
   for: TurnKind;
   feature_id: string;
   cycle_id: string;
+  base_ref: string | null;
   depends_on: string[];
   claims: string[];
 }

@@ -21,7 +21,7 @@ export function readSummaries(database: Database, featureId?: string): Summary[]
 }
 
 /** A merged feature stands for the commit in which it landed, and one that is only just being started for itself. */
-export function readPeers(database: Database): (Peer & { base_ref?: string | null })[] {
+export function readPeers(database: Database): Peer[] {
   const query = `SELECT feature_id, claims, summary ->> 'outcome' AS outcome, summary ->> 'base_ref' AS base_ref,
       iif(summary ->> 'outcome' = 'merged',
         (SELECT payload ->> 'commit' FROM events WHERE feature_id = features.feature_id AND type = 'merged' ORDER BY seq DESC),

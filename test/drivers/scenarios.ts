@@ -200,6 +200,21 @@ export const SCENARIOS: Play[] = [
     },
   },
   {
+    name: 'a dependency that was squashed into the base by hand counts as merged',
+    files: {
+      ...specs('first'),
+      'specs/second/spec.md': `---\ndepends_on: [first]\n---\n${specOf(1, 'second')}`,
+    },
+    async act({ project, surety, feature }) {
+      await surety('run', 'specs/first');
+      project.git('merge', '--squash', 'surety/first');
+      project.commit();
+      expect((await feature('run', 'specs/first')).outcome).toBe('merged');
+      project.commit({ 'later.txt': 'x\n' });
+      expect(await feature('run', 'specs/second')).toMatchObject({ outcome: 'ready', built_on: [] });
+    },
+  },
+  {
     name: "a merge that conflicts is refused, and a resume brings in the base's new commit and a person's",
     files: specs('moved'),
     async act({ project, surety, feature }) {

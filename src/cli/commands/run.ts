@@ -7,7 +7,7 @@ import { printAnswer } from '../output.ts';
 type Options = Json & Temporal & RunSettings & { stage?: string[]; dryRun?: boolean };
 
 export const runCommand = command('run', 'drive agents until every obligation is proven, on the branch surety/<id>')
-  .argument('<specs...>', 'specs, or folders of them')
+  .argument('<specs...>', 'specs, folders of them, or issues (#123 or a URL)')
   .option('--dry-run', 'show the execution plan, and change nothing')
   .option('--only <ids>', "this delivery's scope, such as FR-001..FR-004,FR-009", collect)
   .option('--approve-plan', 'stop after planning, to show slices, kinds and deferrals')

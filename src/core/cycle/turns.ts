@@ -10,6 +10,7 @@ export interface Peer {
   outcome: Outcome;
   /** For a merged feature, the commit in which it landed. */
   head_sha: string;
+  base_ref?: string | null;
   /** Its plan's claims, once it has had its turn to build. */
   claims: readonly string[];
 }
@@ -21,6 +22,10 @@ export function heldClaims({ turns, terms, phase, plan }: FeatureState): string[
   const awaitsOthers = terms.depends_on.length > 0 && !turns.includes('dependencies');
   return turns.includes('overlap') && phase !== 'merged' && !awaitsOthers ? (plan?.claims ?? []) : [];
 }
+
+/** Work that is bound for another branch is in nobody's way. */
+export const asSeenFrom = (baseRef: string | null, peers: readonly Peer[]): Peer[] =>
+  peers.map((peer) => (peer.base_ref === baseRef ? peer : { ...peer, claims: [] }));
 
 const isUnderWay = ({ outcome }: Peer) => outcome === 'queued' || outcome === 'running' || outcome === 'paused';
 

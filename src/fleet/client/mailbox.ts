@@ -60,7 +60,7 @@ export async function stateOf(link: Link, standing: Standing): Promise<FeatureSt
 }
 
 /** A running workflow gets the event as a signal. With none, the event is folded into the record on origin. */
-async function send(link: Link, featureId: string, event: Event): Promise<void> {
+export async function send(link: Link, featureId: string, event: Event): Promise<void> {
   const { repo } = link;
   let seen = await fetchRecord(repo, featureId);
   if (seen?.record.state.phase === 'active') {
@@ -74,7 +74,8 @@ async function send(link: Link, featureId: string, event: Event): Promise<void> 
 
   const { position, state, bootstrap, trail } = seen.record;
   const after = evolve(state, { ...event, at: Date.now() });
-  const record = { position: [position[0] + 1, 0] as const, state: after, bootstrap, trail };
+  const landed_at = event.type === 'merged' ? event.commit : seen.record.landed_at;
+  const record = { position: [position[0] + 1, 0] as const, state: after, bootstrap, trail, landed_at };
   const standing = await reviseRecord(repo, featureId, seen, (current) =>
     current && comparePositions(current.position, position) === 0 ? { record } : null,
   );

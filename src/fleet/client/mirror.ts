@@ -37,7 +37,7 @@ export async function mirrorAll(repo: Repository): Promise<void> {
   await mirror(repo, await listRefs(repo));
 }
 
-function saveViews(root: string, { feature_id, commit, record: { state, bootstrap, trail } }: Stored): void {
+function saveViews(root: string, { feature_id, commit, record: { state, bootstrap, trail, landed_at } }: Stored): void {
   const artifacts = artifactsOf(root, feature_id);
   // The ref's name alone says which folder is written.
   const own = <Value>(id: string) => ({ ...artifacts.get<Value>(id), feature_id });
@@ -64,6 +64,7 @@ function saveViews(root: string, { feature_id, commit, record: { state, bootstra
   updateOrigin(root, feature_id, {
     run: { base_ref: state.base_ref, invocation: state.terms.invocation, fleet: commit },
     ...(delivered && !submitted && { delivered_at: state.head_sha }),
+    ...(landed_at && { delivered_at: landed_at }),
   });
 }
 

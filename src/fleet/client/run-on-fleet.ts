@@ -5,6 +5,7 @@ import { waitingWords } from '../../core/cycle/turns.ts';
 import { SuretyError } from '../../core/errors.ts';
 import { branchTips } from '../../git/branches.ts';
 import type { Batch } from '../../runtime/cycle/run-locally.ts';
+import { unstartedReport } from '../../runtime/cycle/unstarted.ts';
 import { describeFeature } from '../../runtime/feature-report.ts';
 import { artifactsOf } from '../../store/feature-folder.ts';
 import { fetchRecord, unpackArtifacts } from '../origin/records.ts';
@@ -13,13 +14,13 @@ import type { Link } from '../temporal.ts';
 import { type Cursor, newsOf } from './bulletins.ts';
 import { stateOf } from './mailbox.ts';
 import { followBranch, mirror, mirrorAll } from './mirror.ts';
-import { submit } from './submit.ts';
+import { type Submitted, submit } from './submit.ts';
 
 /** Submits features to the fleet, and follows them until they end or the batch's signal aborts. */
 export async function runOnFleet(link: Link, batch: Batch): Promise<FeatureReport[]> {
   const { signal = new AbortController().signal, onNotice } = batch;
   setMaxListeners(0, signal);
-  const cursors = await submit(link, batch);
+  const { cursors, errors } = await submit(link, batch);
   // From here on, commands that name one of these features find it in the fleet.
   await mirrorAll(link.repo);
   if (cursors.size > 0 && !(await hasWorkers(link)))
@@ -31,10 +32,7 @@ export async function runOnFleet(link: Link, batch: Batch): Promise<FeatureRepor
     const flag = `--temporal ${link.address}`;
     onNotice?.(`The fleet goes on. Follow it with the same command, or end it with \`surety stop ${flag}\`.`);
   }
-  return reportsOf(
-    link,
-    batch.launches.map(({ inputs }) => inputs.feature_id),
-  );
+  return reportsOf(link, batch, errors);
 }
 
 async function hasWorkers({ client, taskQueue }: Link): Promise<boolean> {
@@ -71,16 +69,22 @@ async function fetchNotices({ repo }: Link, featureId: string, id: string): Prom
   return artifactsOf(repo.root, featureId).find<string[]>(id) ?? [];
 }
 
-async function reportsOf(link: Link, featureIds: string[]): Promise<FeatureReport[]> {
+async function reportsOf(link: Link, { launches }: Batch, errors: Submitted['errors']): Promise<FeatureReport[]> {
   const { repo } = link;
-  const standings = await readStandings(link, '', ({ feature_id }) => featureIds.includes(feature_id));
+  const specs = new Map(launches.map(({ inputs }) => [inputs.feature_id, inputs.location.path]));
+  const standings = await readStandings(link, '', ({ feature_id }) => specs.has(feature_id));
   await mirror(repo, standings);
   const tips = await branchTips(repo, branchOf(''));
   const reports: FeatureReport[] = [];
-  for (const id of featureIds) {
+  for (const [id, spec_path] of specs) {
     const standing = standings.find(({ feature_id }) => feature_id === id);
-    if (!standing)
-      throw new SuretyError('FEATURE_NOT_RUN', `origin no longer has a record of ${id}.`, { next: `surety run ${id}` });
+    if (!standing || errors.has(id)) {
+      const lost = new SuretyError('FEATURE_NOT_RUN', `origin no longer has a record of ${id}.`, {
+        next: `surety run ${id}`,
+      });
+      reports.push(unstartedReport({ feature_id: id, spec_path }, errors.get(id) ?? lost));
+      continue;
+    }
     const tip = standing.driven ? undefined : await followBranch(repo, standing, tips.get(branchOf(id)) ?? null);
     const state = await stateOf(link, { ...standing, driven: false });
     reports.push(describeFeature(repo.root, standing.summary, state, tip));

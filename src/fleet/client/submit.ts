@@ -11,12 +11,14 @@ import { whileLeased } from '../../runtime/cycle/leased.ts';
 import { openingEvent } from '../../runtime/cycle/opening.ts';
 import type { Batch } from '../../runtime/cycle/run-locally.ts';
 import { slots } from '../../runtime/cycle/slots.ts';
+import { landedAt, recordMerged } from '../../runtime/merge/landed.ts';
 import { artifactsOf } from '../../store/feature-folder.ts';
-import { type FeatureRecord, readRecords, reviseRecord, type Stored } from '../origin/records.ts';
+import { type FeatureRecord, listRefs, readRecords, reviseRecord, type Stored } from '../origin/records.ts';
 import { type Bulletin, comparePositions, featureWorkflowId, type Snapshot } from '../protocol.ts';
 import { readStandings, type Standing } from '../standings.ts';
 import { handleOf, type Link, runningWorkflow, unlessGone } from '../temporal.ts';
 import type { Cursor } from './bulletins.ts';
+import { send } from './mailbox.ts';
 import { fleetTip, followBranch, mirror } from './mirror.ts';
 
 const PUSHES_AT_ONCE = 4;
@@ -26,23 +28,39 @@ interface Opened {
   record: FeatureRecord;
 }
 
-/** Starts a workflow for each feature that has work and no workflow. Returns where to follow each that is under way. */
-export async function submit(link: Link, batch: Batch): Promise<Map<string, Cursor>> {
+export interface Submitted {
+  /** Where to follow each feature that is under way. */
+  cursors: Map<string, Cursor>;
+  /** One feature's error is its own, unless every feature has one. */
+  errors: Map<string, unknown>;
+}
+
+/** Starts a workflow for each feature that has work and no workflow. */
+export async function submit(link: Link, batch: Batch): Promise<Submitted> {
   const { repo } = link;
   const launches = new Map(batch.launches.map((launch) => [launch.inputs.feature_id, launch]));
+  const tips = await branchTips(repo, branchOf(''));
+  await noteMerges(
+    link,
+    new Set([...launches.keys(), ...batch.launches.flatMap(({ depends_on }) => depends_on)]),
+    tips,
+  );
   const standings = await readStandings(link, '', ({ feature_id }) => launches.has(feature_id));
   await mirror(repo, standings);
-  const tips = await branchTips(repo, branchOf(''));
 
   const opened = new Map<string, Opened>();
+  const errors = new Map<string, unknown>();
   for (const [id, launch] of launches) {
     const standing = standings.find(({ feature_id }) => feature_id === id);
     if (standing?.driven) continue;
     const local = tips.get(branchOf(id)) ?? null;
     // A run on this machine may have the branch.
-    const opening = await whileLeased(repo.root, id, () => open(link, batch, launch, standing, local));
+    const opening = await whileLeased(repo.root, id, () => open(link, batch, launch, standing, local)).catch(
+      (error) => void errors.set(id, error),
+    );
     if (opening) opened.set(id, opening);
   }
+  if (errors.size > 0 && errors.size === launches.size) throw [...errors.values()][0];
   if (opened.size > 0) await mentionUnpushed(link, batch);
 
   // A feature starts after those that it depends on, or it would find them missing and go ahead.
@@ -65,7 +83,21 @@ export async function submit(link: Link, batch: Batch): Promise<Map<string, Curs
   }
   const once = (id: string) => begun.get(id) ?? begun.set(id, begin(id)).get(id);
   const cursors = await Promise.all([...launches.keys()].map(async (id) => [id, await once(id)] as const));
-  return new Map(cursors.flatMap(([id, cursor]) => (cursor ? [[id, cursor]] : [])));
+  return { cursors: new Map(cursors.flatMap(([id, cursor]) => (cursor ? [[id, cursor]] : []))), errors };
+}
+
+/** Only a person's clone has the base, and so can tell the fleet what was merged without Surety. */
+async function noteMerges(link: Link, featureIds: Set<string>, tips: Map<string, string>): Promise<void> {
+  const { repo } = link;
+  const known = (await listRefs(repo)).filter(({ feature_id }) => featureIds.has(feature_id));
+  for (const { feature_id, branch, record } of await readRecords(repo, known)) {
+    const { state } = record;
+    // A branch with a person's new commits has more to deliver.
+    const local = tips.get(state.branch);
+    const tip = local && !(await isAncestor(repo, local, state.head_sha)) ? local : branch;
+    const landed = state.phase === 'finished' && (await landedAt(repo, state, tip));
+    if (landed) await send(link, feature_id, recordMerged(repo, feature_id, landed));
+  }
 }
 
 async function open(

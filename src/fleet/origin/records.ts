@@ -21,6 +21,8 @@ export interface FeatureRecord {
   result?: StepResult;
   /** That step's unfinished work, from a worker that shut down. */
   checkpoint?: string;
+  /** The commit in which it was merged. Its dependents build on that, pushed or not. */
+  landed_at?: string;
 }
 
 /** As much of a record as lists and turns need. */
@@ -31,6 +33,7 @@ export interface IndexCard {
   claims: string[];
   /** The commit that its pull request was last given. */
   published?: string;
+  landed_at?: string;
 }
 
 /** A feature's two refs on origin, as last fetched. */
@@ -124,13 +127,14 @@ export async function reviseRecord(
 
 /** Only artifacts that the record names leave the machine. Logs, prompts and transcripts never do. */
 function commitRevision(repo: Repository, seen: Stored | null, { record, enclosing }: Revision): Promise<string> {
-  const { state, checkpoint } = record;
+  const { state, checkpoint, landed_at } = record;
   const { feature_id, cycle_id, head_sha, base_sha, behind } = state;
   const card: IndexCard = {
     summary: summarise(state),
     active: state.phase === 'active',
     cycle_id,
     claims: heldClaims(state),
+    landed_at,
     published: state.publication?.head_sha,
   };
   const artifacts = artifactsOf(repo.root, feature_id);
@@ -142,7 +146,7 @@ function commitRevision(repo: Repository, seen: Stored | null, { record, enclosi
   return commitFiles(
     repo,
     `${feature_id}: ${card.summary.outcome}`,
-    [seen?.commit ?? null, ...unique([head_sha, base_sha, ...baseTips, checkpoint ?? head_sha])],
+    [seen?.commit ?? null, ...unique([head_sha, base_sha, ...baseTips, checkpoint ?? landed_at ?? head_sha])],
     [['record.json', JSON.stringify(record)], ['card.json', JSON.stringify(card)], ...enclosed],
   );
 }

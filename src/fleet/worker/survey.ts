@@ -28,7 +28,8 @@ export async function surveyPeers(link: Link, { waiting, granted }: Turns): Prom
       (standing): Peer => ({
         feature_id: standing.feature_id,
         outcome: standing.driven ? 'running' : standing.summary.outcome,
-        head_sha: standing.summary.head_sha,
+        head_sha: standing.landed_at ?? standing.summary.head_sha,
+        base_ref: standing.summary.base_ref,
         claims: (unrecordedClaims(standing) ?? standing.claims).filter((claim) => contested.has(claim)),
       }),
     );

@@ -35,7 +35,7 @@ export function takeStep(
   const name = step.kind === 'agent' ? step.stage : step.kind;
 
   async function take(): Promise<StepResult> {
-    const upstream = state.behind.flatMap((other) => other.feature_id ?? []);
+    const upstream = [...state.terms.depends_on, ...state.behind.flatMap((other) => other.feature_id ?? [])];
     const seen = await fetchRecord(repo, feature_id, upstream);
     // An earlier try may have pushed its result, and died before it could tell Temporal.
     if (!seen || !isOpen(seen.record, snapshot)) return resultIn(seen?.record, snapshot);

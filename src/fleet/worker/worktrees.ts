@@ -3,10 +3,10 @@ import { join } from 'node:path';
 import type { FeatureState } from '../../core/cycle/state.ts';
 import { git, WITHOUT_HOOKS } from '../../git/git.ts';
 import type { Repository } from '../../git/repository.ts';
-import { detachWorktree, removeWorktree } from '../../git/worktree.ts';
+import { detachWorktree } from '../../git/worktree.ts';
 import { tryLock, withLock } from '../../process/lock.ts';
-import { endOrphan } from '../../process/supervise.ts';
-import { pidFileOf, scratchOf, worktreeOf } from '../../runtime/steps/context.ts';
+import { scratchOf, worktreeOf } from '../../runtime/steps/context.ts';
+import { clearWreckage, removeWorkspace } from '../../runtime/steps/recovery.ts';
 import { writeAtomically } from '../../store/files.ts';
 
 const KEEP_IDLE_MS = 3_600_000;
@@ -33,8 +33,8 @@ export async function rest(repo: Repository, featureId: string): Promise<void> {
 }
 
 export async function discard(repo: Repository, featureId: string): Promise<void> {
-  await endOrphan(pidFileOf(repo, featureId));
-  if (existsSync(worktreeOf(repo, featureId))) await removeWorktree(repo, worktreeOf(repo, featureId));
+  await clearWreckage(repo, featureId);
+  if (existsSync(worktreeOf(repo, featureId))) await removeWorkspace(repo, featureId);
   rmSync(scratchOf(repo, featureId), { recursive: true, force: true });
 }
 

@@ -6,7 +6,7 @@ import {
   setHandler,
   workflowInfo,
 } from '@temporalio/workflow';
-import { turnOf } from '../../core/cycle/turns.ts';
+import { asSeenFrom, turnOf } from '../../core/cycle/turns.ts';
 import { featureWorkflowId, MESSAGES, type TurnReply, type TurnRequest, type Turns } from '../protocol.ts';
 import { atOnce } from './activities.ts';
 
@@ -44,7 +44,7 @@ export async function coordinator({ fleet, waiting, granted }: Turns): Promise<v
     granted = granted.filter(({ feature_id }) => unrecorded.includes(feature_id));
     for (const request of requests) {
       const { feature_id, claims } = request;
-      const turn = turnOf(request.for, request, peers);
+      const turn = turnOf(request.for, request, asSeenFrom(request.base_ref, peers));
       const asker = peers.find((peer) => peer.feature_id === feature_id);
       if ('waitFor' in turn && awaited.get(request) === turn.waitFor && asker?.outcome === 'running') continue;
 

@@ -63,8 +63,8 @@ export async function feature({ fleet, position: [opening, events], state }: Sna
       if (!(await condition(changed, Math.max(1, step.until - Date.now())))) record({ type: 'timer_fired' });
       return;
     }
-    const { feature_id, cycle_id, terms, plan } = state;
-    const request = { feature_id, cycle_id, depends_on: terms.depends_on, claims: plan?.claims ?? [] };
+    const { feature_id, cycle_id, base_ref, terms, plan } = state;
+    const request = { feature_id, cycle_id, base_ref, depends_on: terms.depends_on, claims: plan?.claims ?? [] };
     await atOnce.requestTurn(fleet, { for: step.for, ...request });
     await condition(changed, ASK_AGAIN_AFTER);
   }

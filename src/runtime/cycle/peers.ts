@@ -1,6 +1,6 @@
 import { branchOf } from '../../core/cycle/branch.ts';
 import type { FeatureState } from '../../core/cycle/state.ts';
-import type { Peer } from '../../core/cycle/turns.ts';
+import { asSeenFrom, type Peer } from '../../core/cycle/turns.ts';
 import { branchTips } from '../../git/branches.ts';
 import type { Repository } from '../../git/repository.ts';
 import type { Database } from '../../process/sqlite.ts';
@@ -24,10 +24,7 @@ export async function peersOf(repo: Repository, database: Database, launches: La
   }
 
   return (self: FeatureState): Peer[] => [
-    ...readPeers(database)
-      .filter(({ feature_id }) => !gone.includes(feature_id))
-      // Work that is bound for another branch is in nobody's way.
-      .map((peer) => (peer.base_ref === self.base_ref ? peer : { ...peer, claims: [] })),
+    ...asSeenFrom(self.base_ref, readPeers(database)).filter(({ feature_id }) => !gone.includes(feature_id)),
     ...mergedByHand,
   ];
 }

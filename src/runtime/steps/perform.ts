@@ -1,7 +1,9 @@
+import { secretValues } from '../../checks/secrets.ts';
 import type { Event } from '../../core/cycle/events.ts';
 import type { FeatureState } from '../../core/cycle/state.ts';
 import type { Attempt, FinishStep } from '../../core/cycle/steps.ts';
 import type { StopDetail } from '../../core/cycle/stops.ts';
+import { redact } from '../../core/redact.ts';
 import { explainFailure } from '../failure.ts';
 import { performAgentStep } from './agent.ts';
 import type { StepContext } from './context.ts';
@@ -18,7 +20,7 @@ export async function perform(step: Attempt | FinishStep, state: FeatureState, c
   } catch (error) {
     if (context.signal?.aborted) return { type: 'step_failed', halt: { reason: 'stopped' } };
     const { message, suggested_next_actions } = explainFailure(error).body;
-    const detail: StopDetail = { lines: [message], next: suggested_next_actions };
+    const detail: StopDetail = { lines: [redact(message, secretValues())], next: suggested_next_actions };
     return { type: 'step_failed', halt: { reason: 'error', detail: context.artifacts.put(detail) } };
   }
 }
