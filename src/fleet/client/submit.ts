@@ -14,6 +14,7 @@ import { slots } from '../../runtime/cycle/slots.ts';
 import { landedAt, recordMerged } from '../../runtime/merge/landed.ts';
 import { artifactsOf } from '../../store/feature-folder.ts';
 import { type FeatureRecord, listRefs, readRecords, reviseRecord, type Stored } from '../origin/records.ts';
+import { fetchFeatures } from '../origin/remote.ts';
 import { type Bulletin, comparePositions, featureWorkflowId, type Snapshot } from '../protocol.ts';
 import { readStandings, type Standing } from '../standings.ts';
 import { handleOf, type Link, runningWorkflow, unlessGone } from '../temporal.ts';
@@ -89,6 +90,7 @@ export async function submit(link: Link, batch: Batch): Promise<Submitted> {
 /** Only a person's clone has the base, and so can tell the fleet what was merged without Surety. */
 async function noteMerges(link: Link, featureIds: Set<string>, tips: Map<string, string>): Promise<void> {
   const { repo } = link;
+  await fetchFeatures(repo);
   const known = (await listRefs(repo)).filter(({ feature_id }) => featureIds.has(feature_id));
   for (const { feature_id, branch, record } of await readRecords(repo, known)) {
     const { state } = record;
