@@ -1,5 +1,5 @@
 import { useState } from 'preact/hooks';
-import { Filter, matcher, Section, Sentence, useFirst } from './parts.tsx';
+import { FIRST, Filter, IS_WRITTEN, matcher, Section, Sentence, useFirst } from './parts.tsx';
 import { hrefOf } from './route.ts';
 import { Icon, isUnsettled, type Tone, VERDICTS } from './status.tsx';
 import type { FeatureView, Mark, ObligationView } from './view.ts';
@@ -20,8 +20,9 @@ export const MARKS: Record<Mark, [Tone, string]> = {
 
 export function Matrix({ view }: { view: FeatureView }) {
   const [query, setQuery] = useState('');
-  const [onlyUnsettled, setOnlyUnsettled] = useState(false);
   const unsettled = view.obligations.filter(isUnsettled);
+  const wouldHideGaps = IS_WRITTEN && view.obligations.slice(FIRST).some(isUnsettled);
+  const [onlyUnsettled, setOnlyUnsettled] = useState(wouldHideGaps);
   const matches = matcher(query);
   const found = (onlyUnsettled ? unsettled : view.obligations).filter(({ label, title, verdict }) =>
     matches(label, title, verdict),

@@ -80,12 +80,14 @@ export function matcher(query: string): (...texts: string[]) => boolean {
   return (...texts) => words.every((word) => texts.some((text) => text.toLowerCase().includes(word)));
 }
 
-const FIRST = 50;
+/** What is written for a reader without scripts cannot grow later, so it starts longer. */
+export const IS_WRITTEN = typeof document === 'undefined';
+export const FIRST = IS_WRITTEN ? 1000 : 50;
 const MORE = 200;
 
-/** The start of a long list, and the button that shows more. Where no script will run, it is the whole list. */
+/** The start of a long list, and the button that shows more. */
 export function useFirst<Item>(items: Item[]): [shown: Item[], more: ComponentChildren] {
-  const [most, setMost] = useState(typeof document === 'undefined' ? Number.POSITIVE_INFINITY : FIRST);
+  const [most, setMost] = useState(FIRST);
   const rest = items.length - most;
   return [
     items.slice(0, most),
