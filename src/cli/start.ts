@@ -5,9 +5,13 @@ import { Script } from 'node:vm';
 
 // The `surety` program. It runs the bundle from V8's compiled code, since compiling would be most of a short command.
 // Another version of Node ignores that code, and compiles the bundle as usual.
-const bundle = `${__dirname}/commands.bundle`;
-const script = new Script(readFileSync(bundle, 'latin1'), {
-  filename: bundle,
-  cachedData: readFileSync(`${bundle}.v8`),
+
+/** These use most of the program. The others load only the code that a few quick commands were seen to need. */
+const LONG_COMMANDS = ['run', 'resume', 'answer', 'audit', 'merge'];
+
+const code = LONG_COMMANDS.includes(process.argv[2] ?? '') ? 'all' : 'quick';
+export const script = new Script(readFileSync(`${__dirname}/commands.bundle`, 'latin1'), {
+  filename: 'commands.bundle',
+  cachedData: readFileSync(`${__dirname}/${code}.v8`),
 });
 script.runInThisContext()(require, pathToFileURL(__filename).href);

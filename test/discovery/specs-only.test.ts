@@ -38,11 +38,11 @@ test('adding, editing or archiving specs passes, named or not, and is not called
   }
 });
 
-test('a cut is shown when only specs change, and blocks once code changes too', async () => {
+test('a cut blocks whether or not code changes too', async () => {
   const project = createBranch();
   project.commit({ [SPEC]: specOf(1) });
   const alone = await project.json('audit');
-  expect([alone.status, severityOf(alone, 'OBLIGATION_CUT')]).toEqual([0, 'reservation']);
+  expect([alone.status, severityOf(alone, 'OBLIGATION_CUT')]).toEqual([1, 'blocking']);
   project.commit(workOn(1));
   const withCode = await project.json('audit');
   expect([withCode.status, severityOf(withCode, 'OBLIGATION_CUT')]).toEqual([1, 'blocking']);

@@ -2,7 +2,7 @@ import type { Audit, AuditEntry } from '../../core/coverage/audit.ts';
 import { byproductsOf } from '../../core/coverage/byproducts.ts';
 import { computeAudit } from '../../core/coverage/conclude.ts';
 import { rollUp } from '../../core/coverage/rollup.ts';
-import type { Finding } from '../../core/finding.ts';
+import { type Finding, isBlocking } from '../../core/finding.ts';
 import { resolveSignOffs } from '../../core/sign-offs/resolve.ts';
 import { readBaseSpec } from '../base-spec.ts';
 import { judge, type Trial } from '../judge.ts';
@@ -29,7 +29,7 @@ export async function judgeUnlessNoWork(trial: Trial, isNamed: boolean): Promise
     ({ required, result, inherited }) => required && result === 'fail' && !inherited,
   );
   const stands = inputs.manifestRequired || audit.entries.length === 0 || (plan && isNew) || brokeACheck;
-  return stands ? audit : passing(audit);
+  return stands || !audit.blocked ? audit : passing(audit);
 }
 
 async function withoutEvidence({ repo, inputs, base, head, changes, findings = [] }: Trial): Promise<Audit> {
@@ -60,20 +60,22 @@ async function withoutEvidence({ repo, inputs, base, head, changes, findings = [
   };
 }
 
+/** Nothing blocks but a cut, or a requirement could be dropped in one pull request and never missed in the next. */
 function passing(audit: Audit): Audit {
-  const message = 'The change touches only specs, so it passes. It verifies nothing.';
+  const findings = audit.findings.map((finding) =>
+    finding.code === 'OBLIGATION_CUT' ? finding : withoutBlocking(finding),
+  );
+  const message = 'The change touches only specs, so it owes no work. It verifies nothing.';
   return {
     ...audit,
     conclusion: audit.conclusion === 'failed' ? 'failed' : 'not_verified',
-    blocked: false,
+    blocked: audit.mode === 'enforce' && findings.some(isBlocking),
     entries: audit.entries.map((entry) => ({ ...entry, blocks: false })),
-    findings: [{ code: 'SPECS_ONLY', severity: 'note', message }, ...audit.findings.map(withoutBlocking)],
+    findings: [{ code: 'SPECS_ONLY', severity: 'note', message }, ...findings],
     reconciliation: { plan_decision: 'no_update', reasons: ['specs_only'] },
   };
 }
 
 function withoutBlocking({ id: _, ...finding }: Finding): Finding {
-  if (finding.severity !== 'blocking') return finding;
-  const next_step = finding.code === 'OBLIGATION_CUT' ? undefined : finding.next_step;
-  return { ...finding, severity: 'reservation', next_step };
+  return isBlocking(finding) ? { ...finding, severity: 'reservation' } : finding;
 }
