@@ -1,8 +1,8 @@
 import { spawnSync } from 'node:child_process';
 import { cpSync, mkdirSync, readFileSync, symlinkSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { dirname, join, relative } from 'node:path';
 import { expect, test } from 'vitest';
-import { PACKAGE_ROOT } from '../support/project.ts';
+import { CLI, PACKAGE_ROOT } from '../support/project.ts';
 import { createScenario, SPEC } from '../support/scenario.ts';
 
 test.each([
@@ -18,7 +18,7 @@ test.each([
     symlinkSync(join(PACKAGE_ROOT, 'node_modules', name), join(installed, 'node_modules', name));
   }
   const surety = (...args: string[]) =>
-    spawnSync(process.execPath, [join(installed, 'dist/cli.js'), ...args], {
+    spawnSync(process.execPath, [join(installed, relative(PACKAGE_ROOT, CLI)), ...args], {
       cwd: project.root,
       env: project.env,
       encoding: 'utf8',
