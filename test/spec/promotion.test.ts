@@ -147,3 +147,12 @@ describe('a sidecar', () => {
     (value) => expect(errorOf(() => read(value)).code).toBe('SPEC_MANIFEST_INVALID'),
   );
 });
+
+test("an obligation of agentic-orchestrator's points at its line in the spec", () => {
+  const source_refs = [{ line_start: 5, line_end: 5, heading: 'Requirements' }];
+  const text = JSON.stringify({ obligations: [{ obligation_id: 'OBL-001', name: 'add', source_refs }] });
+  const path = '.aop/features/f1/spec.manifest.verified.json';
+  expect(readSidecarManifest({ featureId: 'f1', path, text }).obligations).toMatchObject([
+    { source_ref: '.aop/features/f1/spec.md:5', generated_from: { path: '.aop/features/f1/spec.md', line: 5 } },
+  ]);
+});

@@ -33,7 +33,7 @@ export function readSidecarManifest(input: { featureId: string; path: string; te
   const isProposal = sidecar.artifact_type === 'bootstrap' || sidecar.obligations.some(isAgentWritten);
   const entries = validate(Entries, { obligations: sidecar.obligations.map(inOwnWords) }, source).obligations;
 
-  const listings = entries.map((entry) => ({ entry, path, line: 1 }));
+  const listings = entries.map((entry, index) => ({ entry, ...placeOf(sidecar.obligations[index], path) }));
   const obligations = listedObligations(listings, SIDECAR_RULE).map((obligation, index) => {
     const { generated_from, advisory } = sidecar.obligations[index] ?? {};
     const proposed = { generation_rule: SIDECAR_PROPOSAL_RULE, generation_confidence: 'low' } as const;
@@ -54,6 +54,14 @@ export function readSidecarManifest(input: { featureId: string; path: string; te
 }
 
 const isAgentWritten = (entry: Entry): boolean => !('title' in entry) && ('name' in entry || 'description' in entry);
+
+const LineRefs = z.array(z.object({ line_start: z.int().positive() }));
+
+/** agentic-orchestrator gives the lines of the spec.md beside its manifest. */
+function placeOf(entry: Entry | undefined, path: string): { path: string; line: number } {
+  const line = LineRefs.safeParse(entry?.source_refs).data?.[0]?.line_start;
+  return line ? { path: path.replace(/[^/]+$/, 'spec.md'), line } : { path, line: 1 };
+}
 
 function inOwnWords(entry: Entry): unknown {
   if (!isAgentWritten(entry)) return entry;
