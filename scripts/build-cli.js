@@ -1,9 +1,7 @@
-import { execFileSync } from 'node:child_process';
+import { spawnSync } from 'node:child_process';
 import { chmodSync, cpSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { join, resolve } from 'node:path';
-import { setFlagsFromString } from 'node:v8';
-import { Script } from 'node:vm';
+import { delimiter, dirname, join, resolve } from 'node:path';
 import { build } from 'esbuild';
 
 /** The program, with the bundle and the compiled code that src/cli/start.ts loads. */
@@ -29,37 +27,27 @@ export async function buildCli(shared) {
   const escaped = (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
   const source = outputFiles[0].text.replace(/[\u0080-\uffff]/g, escaped);
   writeFileSync('dist/commands.bundle', source);
-  writeFileSync('dist/all.v8', compileAll(source));
-  compileQuickCommands();
+  warmUp();
 }
 
-/** V8 compiles a function only when it is first called, unless told otherwise. */
-function compileAll(source) {
-  setFlagsFromString('--no-lazy');
-  const script = new Script(source);
-  setFlagsFromString('--lazy');
-  return script.createCachedData();
-}
-
-/** Runs each quick command in a scratch repository. Each starts from the code so far, and saves it with its own. */
-function compileQuickCommands() {
-  const [program, code] = [resolve('dist/cli.cjs'), resolve('dist/quick.v8')];
-  const cwd = mkdtempSync(join(tmpdir(), 'surety-build-'));
-  const options = { cwd, env: { PATH: process.env.PATH, HOME: cwd }, stdio: ['ignore', 'ignore', 'inherit'] };
-  const saving = join(cwd, 'save.cjs');
-  const compiled = `require(${JSON.stringify(program)}).script.createCachedData()`;
+/** V8 compiles a function when it is first called. So the program is run on the demo, and saves its code as it exits. */
+function warmUp() {
+  const [program, home] = [resolve('dist/cli.cjs'), mkdtempSync(join(tmpdir(), 'surety-build-'))];
+  const cwd = join(home, 'demo');
+  const options = { cwd, env: { PATH: `${dirname(process.execPath)}${delimiter}${process.env.PATH}`, HOME: home }, stdio: 'ignore' };
+  const saving = join(home, 'save.cjs');
+  const surety = (...args) => spawnSync(process.execPath, ['--require', saving, program, ...args], options);
+  const git = (...args) => spawnSync('git', ['-c', 'user.name=Demo', '-c', 'user.email=demo@example.com', ...args], options);
   try {
     cpSync('examples/demo/project', cwd, { recursive: true });
-    writeFileSync(
-      saving,
-      `process.on('exit', () => require('fs').writeFileSync(${JSON.stringify(code)}, ${compiled}));`,
-    );
-    writeFileSync(code, '');
-    execFileSync('git', ['init', '--quiet'], options);
-    for (const command of [['manifest', 'specs'], ['status'], ['--help']]) {
-      execFileSync(process.execPath, ['--require', saving, program, ...command], options);
-    }
+    const save = `const { codeFile, script } = require(${JSON.stringify(program)}); fs.writeFileSync(codeFile, script.createCachedData());`;
+    writeFileSync(saving, `const fs = require('fs'); process.on('exit', () => { ${save} });`);
+    for (const name of ['long', 'quick']) writeFileSync(`dist/${name}.v8`, '');
+    git('init');
+    git('add', '--all');
+    git('commit', '--message=Demo');
+    for (const args of [['run', 'specs'], ['audit', 'pricing'], ['manifest', 'pricing'], ['status'], ['--help']]) surety(...args);
   } finally {
-    rmSync(cwd, { recursive: true, force: true });
+    rmSync(home, { recursive: true, force: true });
   }
 }
