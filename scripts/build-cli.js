@@ -34,10 +34,15 @@ export async function buildCli(shared) {
 function warmUp() {
   const [program, home] = [resolve('dist/cli.cjs'), mkdtempSync(join(tmpdir(), 'surety-build-'))];
   const cwd = join(home, 'demo');
-  const options = { cwd, env: { PATH: `${dirname(process.execPath)}${delimiter}${process.env.PATH}`, HOME: home }, stdio: 'ignore' };
+  const options = {
+    cwd,
+    env: { PATH: `${dirname(process.execPath)}${delimiter}${process.env.PATH}`, HOME: home },
+    stdio: 'ignore',
+  };
   const saving = join(home, 'save.cjs');
   const surety = (...args) => spawnSync(process.execPath, ['--require', saving, program, ...args], options);
-  const git = (...args) => spawnSync('git', ['-c', 'user.name=Demo', '-c', 'user.email=demo@example.com', ...args], options);
+  const git = (...args) =>
+    spawnSync('git', ['-c', 'user.name=Demo', '-c', 'user.email=demo@example.com', ...args], options);
   try {
     cpSync('examples/demo/project', cwd, { recursive: true });
     const save = `const { codeFile, script } = require(${JSON.stringify(program)}); fs.writeFileSync(codeFile, script.createCachedData());`;
@@ -46,7 +51,8 @@ function warmUp() {
     git('init');
     git('add', '--all');
     git('commit', '--message=Demo');
-    for (const args of [['run', 'specs'], ['audit', 'pricing'], ['manifest', 'pricing'], ['status'], ['--help']]) surety(...args);
+    for (const args of [['run', 'specs'], ['audit', 'pricing'], ['manifest', 'pricing'], ['status'], ['--help']])
+      surety(...args);
   } finally {
     rmSync(home, { recursive: true, force: true });
   }

@@ -1,11 +1,13 @@
 import { join } from 'node:path';
 import { policyOf } from '../core/config/config.ts';
+import { branchOf } from '../core/cycle/branch.ts';
 import { SuretyError } from '../core/errors.ts';
 import { type Admission, admitPlan } from '../core/plan/admit.ts';
 import type { Plan } from '../core/plan/plan.ts';
 import { readPlan } from '../core/plan/read-plan.ts';
 import { excusedBy, resolveSignOffs } from '../core/sign-offs/resolve.ts';
 import { sidecarPlanPathOf } from '../core/spec/locate.ts';
+import { askGit } from '../git/git.ts';
 import { isAncestor } from '../git/objects.ts';
 import type { Repository } from '../git/repository.ts';
 import { readRecord, readText } from '../store/files.ts';
@@ -40,11 +42,17 @@ export function newestPlan(root: string, spec: Spec): Plan | null {
   return (stored?.plan_version ?? 0) > (sidecar?.plan_version ?? 0) ? stored : sidecar;
 }
 
-/** A plan that an earlier delivery carried out says nothing of this one. */
-export async function currentPlan(repo: Repository, spec: Spec, base: string): Promise<Plan | null> {
-  const delivered = readOrigin(repo.root, spec.feature_id)?.delivered_at;
-  const spent = delivered !== undefined && (await isAncestor(repo, delivered, base));
-  return spent ? sidecarPlan(repo.root, spec) : newestPlan(repo.root, spec);
+/** The plan that a change is judged by. A run's own plan speaks only for work that has that run's commits in it. */
+export async function currentPlan(repo: Repository, spec: Spec, base: string, head: string): Promise<Plan | null> {
+  const { planned_by, delivered_at } = readOrigin(repo.root, spec.feature_id) ?? {};
+  const spent = delivered_at !== undefined && (await isAncestor(repo, delivered_at, base));
+  const foreign = planned_by === 'run' && !(await sharesWork(repo, branchOf(spec.feature_id), base, head));
+  return spent || foreign ? sidecarPlan(repo.root, spec) : newestPlan(repo.root, spec);
+}
+
+async function sharesWork(repo: Repository, branch: string, base: string, head: string): Promise<boolean> {
+  const shared = await askGit(repo.root, ['merge-base', `refs/heads/${branch}`, head]);
+  return shared !== null && !(await isAncestor(repo, shared, base));
 }
 
 export function admit(

@@ -244,6 +244,17 @@ test('a feature is found by its id, even beside a folder of that name', async ()
   expect((await project.json('manifest', 'pricing')).data.spec_path).toBe(SPEC);
 });
 
+test("an abandoned run's plan judges its own branch, and not work that was done another way", async () => {
+  const project = createBranch({
+    agent: ({ stage, build }) => (stage === 'plan' ? undefined : (build(['FR-001']) ?? {})),
+  });
+  await project.feature('run', SPEC);
+  project.commit({ ...workOn(1, 2), 'src/rates.txt': 'not in that plan\n' });
+  expect(await project.audit()).toMatchObject({ status: 0, plan: null });
+  project.git('switch', '--quiet', 'surety/pricing');
+  expect(await project.audit()).toMatchObject({ status: 1, plan: { plan_version: 2 } });
+});
+
 test('escape codes in a spec never reach the terminal', async () => {
   const project = createBranch({ files: { [SPEC]: specOf(2).replace('return 2', 'return \x1b[2J\x07 2') } });
   for (const command of ['manifest', 'audit'])

@@ -97,7 +97,7 @@ async function auditAgainst(
   const trial: Trial = {
     repo,
     inputs: intake.inputs,
-    plan: given ?? (await currentPlan(repo, spec, base)),
+    plan: given ?? (await currentPlan(repo, spec, base, head)),
     base,
     head,
     changes: withoutArchiving(changes, spec.location),
