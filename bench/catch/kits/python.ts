@@ -1,6 +1,22 @@
+import { spawnSync } from 'node:child_process';
+import { delimiter, join } from 'node:path';
 import { indent, type Kit, type Part, pascal, snake, usedNames, withoutMarks } from './kit.ts';
 
-const PYTEST = 'python3 -m pytest -q -p no:cacheprovider --junitxml=junit.xml';
+/** The first Python on the PATH that has pytest, by its real path: a version manager's shim needs the user's HOME. */
+function findPython(): string {
+  for (const folder of (process.env.PATH ?? '').split(delimiter)) {
+    const { status, stdout } = spawnSync(join(folder, 'python3'), [
+      '-I',
+      '-c',
+      'import pytest, sys; print(sys.executable)',
+    ]);
+    if (status === 0) return stdout.toString().trim();
+  }
+  return 'python3';
+}
+
+const PYTHON = findPython();
+const PYTEST = `'${PYTHON}' -m pytest -q -p no:cacheprovider --junitxml=junit.xml`;
 const MARKS = {
   skip: '@pytest.mark.skip\n',
   todo: '@pytest.mark.skip(reason="todo")\n',
@@ -15,8 +31,8 @@ function declare(part: Part): string {
 
 export const python: Kit = {
   name: 'python',
-  programs: ['python3'],
-  probe: 'python3 -m pytest --version',
+  programs: [],
+  probe: `'${PYTHON}' -I -m pytest --version`,
   files: { 'shop/__init__.py': '', '.gitignore': '__pycache__\n' },
   check: { run: PYTEST, focus: `${PYTEST} {files}`, report: 'junit.xml' },
   source: (module, parts) => ({ [`shop/${module}.py`]: `${parts.map(declare).join('\n\n\n')}\n` }),
