@@ -8,7 +8,7 @@ import type { Row } from './table.ts';
 
 const MOST_RUNS = 5;
 
-export function configOf({ kit, branch }: Pick<Row, 'kit' | 'branch'>, evidence: string): string {
+function configOf({ kit, branch }: Pick<Row, 'kit' | 'branch'>, evidence: string): string {
   const { run, focus, report } = { ...kit.check, ...branch.check };
   const inFolder = (command?: string) => command && (branch.folder ? `cd ${branch.folder} && ${command}` : command);
   return stringify({

@@ -16,7 +16,7 @@ export const HOW_TO_LOG_IN = {
   codex: 'Run `codex login`, or set a valid CODEX_API_KEY.',
 };
 
-export const nameOf = ({ executor, run = '' }: Agent): string =>
+const nameOf = ({ executor, run = '' }: Agent): string =>
   executor === 'command' ? `The agent \`${abridge(run, 60)}\`` : NAMES[executor];
 
 const failure = (cause: Failure['cause'], message: string, next: string): Failure => ({

@@ -23,8 +23,6 @@ import { freePort } from './free-port.ts';
 import { keepGoingEnvironment, keepScriptsGoing, withoutFailFast } from './keep-going.ts';
 import { clearReports, type Report, readReports } from './report/read-reports.ts';
 
-export type { Overlay, Report };
-
 export interface CheckJob extends Watch {
   name: string;
   check: Check;

@@ -18,7 +18,7 @@ export interface Spec {
 }
 
 /** The features that `target` names: a spec, a feature's folder, a folder of them, or the id of a known feature. */
-export function findSpecs(repo: Repository, cwd: string, target: string): Spec[] {
+function findSpecs(repo: Repository, cwd: string, target: string): Spec[] {
   const issue = parseIssueName(target);
   if (issue && !issue.place && existsSync(join(repo.root, pathOfIssue(issue))))
     return findSpecs(repo, repo.root, pathOfIssue(issue));

@@ -6,7 +6,7 @@ import { type AgentRequest, runAgent } from '../../src/agents/run-agent.ts';
 import { identify } from '../../src/process/identity.ts';
 import { createProject, enterEnvironment, type Project } from '../support/project.ts';
 
-export const Result = z.strictObject({
+const Result = z.strictObject({
   status: z.enum(['DONE']),
   findings: z.array(z.object({ title: z.string(), line: z.int().min(1).optional() })).optional(),
 });

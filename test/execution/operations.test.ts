@@ -17,7 +17,6 @@ import {
   startStage,
 } from '../../src/core/execution/stages.ts';
 import { unmetRequirements } from '../../src/core/execution/unmet.ts';
-import { recordReproduction } from '../../src/core/execution/verification.ts';
 import {
   build,
   complete,
@@ -136,10 +135,7 @@ describe('what a cycle still owes', () => {
   });
 
   test('no rereview of findings that nobody fixed (surety EXE-15)', () => {
-    expect(rereviewDecision(reviewed(), true)).toEqual({
-      applies: false,
-      reason: expect.stringMatching(/keep their blocks/),
-    });
+    expect(rereviewDecision(reviewed())).toEqual({ applies: false, reason: 'the review is current' });
   });
 
   test('security that a later diff calls for, which no policy can disable', () => {
@@ -158,7 +154,9 @@ describe('what a cycle still owes', () => {
 
   test('a reproduction, for a hotfix', () => {
     const plan = reviewed(build({ profile: 'hotfix' }));
-    const owed = [null, false, true].map((reproduces) => unmetAtEnd(recordReproduction(plan, reproduces)));
+    const owed = [plan, record(plan, 'hotfix-reproduction', 'fail'), record(plan, 'hotfix-reproduction', 'pass')].map(
+      (each) => unmetAtEnd(each),
+    );
     expect(owed).toEqual([['hotfix-reproduction'], ['hotfix-reproduction'], []]);
   });
 });

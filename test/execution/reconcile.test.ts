@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { activeChecks, checkIdOf, checkNameOf, proposedCheckId } from '../../src/core/execution/checks.ts';
+import { activeChecks, checkNameOf, proposedCheckId } from '../../src/core/execution/checks.ts';
 import { projectExecutionPlan } from '../../src/core/execution/projection.ts';
 import { reconcileExecutionPlan } from '../../src/core/execution/reconcile.ts';
 import { restoreExecutionPlan } from '../../src/core/execution/restore.ts';
@@ -81,12 +81,12 @@ test('a corrected command succeeds the old one, which stays in the plan', () => 
   const { plan } = resume(failing, testing('npm run test:unit', { required: false }));
   const successor = `configured-test-${sha256('npm run test:unit').slice(0, 16)}`;
   expect(plan.verification?.checks).toMatchObject([{ id: 'configured-test' }, { id: successor, required: true }]);
-  expect([checkIdOf(plan, 'test'), activeChecks(plan).map(checkNameOf)]).toEqual([successor, ['test']]);
+  expect(activeChecks(plan).map((check) => [check.id, checkNameOf(check)])).toEqual([[successor, 'test']]);
 
   const passed = completeStage(record(plan, successor, 'pass'), 'verify', 'verified');
   expect([owed(passed), capConclusion(passed, 'verified')]).toEqual([[], 'verified']);
   expect(resume(passed, testing('npm run test:unit')).provenance).toBe('recovered');
-  expect(checkIdOf(resume(passed, testing('npm test')).plan, 'test')).toBe('configured-test');
+  expect(activeChecks(resume(passed, testing('npm test')).plan)).toMatchObject([{ id: 'configured-test' }]);
 });
 
 test('a renamed check is succeeded, and a removed one stays owed', () => {

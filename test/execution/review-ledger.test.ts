@@ -41,9 +41,9 @@ test('a finding that nobody fixed keeps its block, whatever the next review says
 });
 
 test('a claimed fix blocks until a review leaves it undisputed', () => {
-  const claimed = claimFixed(first, ['REV-001']);
+  const claimed = claimFixed(first);
   expect(blocking(claimed)).toEqual(['REV-001', 'REV-002']);
-  expect(blocking(recordReview(claimed, []).ledger)).toEqual(['REV-002']);
+  expect(blocking(recordReview(claimed, []).ledger)).toEqual([]);
 });
 
 test('a finding that survives two fixes is stubborn, however often one review repeats it', () => {

@@ -5,7 +5,7 @@ import type { AddressInfo } from 'node:net';
 import { buffer } from 'node:stream/consumers';
 
 export const TOKEN = 'made-up-token-for-tests';
-export const LOGIN = 'Builder';
+const LOGIN = 'Builder';
 const PAGE_SIZE = 2;
 const LONGEST_COMMENT = 65_536;
 
@@ -33,8 +33,6 @@ async function listen(server: Server): Promise<string> {
   await once(server.listen(0, '127.0.0.1'), 'listening');
   return `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
 }
-
-export type Hub = Awaited<ReturnType<typeof startHub>>;
 
 /** GitHub's REST API for `acme/shop` as its docs describe it, over a bare repository, with very short pages. */
 export async function startHub(bare: string, env: Record<string, string>) {

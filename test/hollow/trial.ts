@@ -22,7 +22,7 @@ export interface Trial {
 /** Runs the checks in a folder and prints a line for each: `passed`, `objected`, or why it crashed. */
 export type Runner = (folder: Folder, setup: string, checks: string[]) => string;
 
-export interface Folder {
+interface Folder {
   write(files: Files): void;
   run(program: string, ...args: string[]): string;
 }

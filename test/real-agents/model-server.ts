@@ -27,7 +27,7 @@ export type Reply =
 /** A list gives its replies in turn, and then repeats the last. */
 export type Script = Reply[] | ((call: ModelCall) => Reply);
 
-export const TOKENS_PER_CALL = { input: 1000, output: 100 };
+const TOKENS_PER_CALL = { input: 1000, output: 100 };
 
 /** Speaks Anthropic's Messages API and OpenAI's Responses API, as far as the two programs need. */
 export async function startModelServer(script: Script) {

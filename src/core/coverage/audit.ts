@@ -102,7 +102,6 @@ const Remediation = z.object({
   verification_gaps: z.array(Gap),
   rollup: Rollup,
 });
-export type Remediation = z.infer<typeof Remediation>;
 
 export const Audit = z.object({
   feature_id: z.string(),

@@ -102,7 +102,7 @@ function reasonsFor(
   return reasons.length > 0 ? reasons : ['reconciled_no_gaps'];
 }
 
-export function gapOf(entry: AuditEntry): Gap {
+function gapOf(entry: AuditEntry): Gap {
   const { obligation_id, source_id, title, status, proof, reason, next_step } = entry;
   const { planned_paths, planned_test_paths, uncited_scenarios } = entry;
   return {

@@ -37,7 +37,7 @@ export interface Rung {
 const PASSING: Proof[] = ['passed', 'proven', 'held', 'depends', 'unaffected'];
 const SUFFICIENT: Record<EvidenceLevel, Proof[]> = { paths: [], tests: PASSING, proof: ['proven', 'held', 'depends'] };
 
-export const needsTests = ({ kind, level }: Observation): boolean =>
+const needsTests = ({ kind, level }: Observation): boolean =>
   kind === 'preserve' ? level !== 'paths' : kind === 'change' && level !== 'paths';
 
 export const needsVerification = (seen: Observation): boolean =>

@@ -11,7 +11,7 @@ import type { Halt } from './stops.ts';
 /** The hash under which the artifact store keeps some prose or output. */
 export type ArtifactId = string;
 
-export interface Performer {
+interface Performer {
   executor: Executor;
   /** Agents with one key share a rate limit. */
   key: string;

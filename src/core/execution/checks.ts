@@ -66,6 +66,3 @@ export function checkNameOf({ id, command }: PlannedCheck): string {
   const name = id.slice(CONFIGURED.length);
   return /-[0-9a-f]{16}$/.test(name) ? name.replace(`-${fingerprintOf(command)}`, '') : name;
 }
-
-export const checkIdOf = (plan: ExecutionPlan, name: string): string | undefined =>
-  activeChecks(plan).find((check) => checkNameOf(check) === name)?.id;

@@ -71,11 +71,9 @@ function reportedAgain(entry: LedgerEntry, report: Omit<ReportedFinding, 'id'>):
   return { ...entry, ...report, status: 'open', survivals: entry.survivals + 1 };
 }
 
-/** Notes a commit that claims to fix these findings, or every open one. They block until a review agrees. */
-export function claimFixed(ledger: Ledger, ids?: readonly string[]): Ledger {
-  return ledger.map((entry) =>
-    entry.status === 'open' && (ids?.includes(entry.id) ?? true) ? withStatus(entry, 'fix_claimed') : entry,
-  );
+/** Notes a commit that claims to fix every open finding. They block until a review agrees. */
+export function claimFixed(ledger: Ledger): Ledger {
+  return ledger.map((entry) => (entry.status === 'open' ? withStatus(entry, 'fix_claimed') : entry));
 }
 
 export function waiveFinding(ledger: Ledger, id: string): Ledger {

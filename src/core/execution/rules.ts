@@ -16,7 +16,7 @@ export function* repeats(kind: string, ids: readonly string[]): Generator<string
   }
 }
 
-export const mayRun = (stage: Stage): boolean => stage.selected || stage.resolution === 'pending';
+const mayRun = (stage: Stage): boolean => stage.selected || stage.resolution === 'pending';
 
 function* structuralFaults(plan: ExecutionPlan): Generator<string> {
   const stages: Stages = new Map(plan.stages.map((stage) => [stage.stage_id, stage]));

@@ -28,7 +28,7 @@ export const StageV1 = z.strictObject({
 });
 
 /** What version 2 added to a stage. */
-export const StageResolution = z.strictObject({
+const StageResolution = z.strictObject({
   policy: orNull(StagePolicy),
   policy_source: orNull(Text),
   resolution: z.enum(['pending', 'resolved', 'disabled', 'not_applicable']).default('resolved'),

@@ -21,13 +21,13 @@ type Layer = z.infer<typeof Layer>;
 
 export const StartStage = z.enum(['implement', 'verify', 'review', 'resolve', 'rereview']);
 
-export interface Setting<Value> {
+interface Setting<Value> {
   value: Value;
   source: string;
   layer: Layer;
 }
 
-export interface StageSetting extends Omit<Setting<StagePolicy>, 'value'> {
+interface StageSetting extends Omit<Setting<StagePolicy>, 'value'> {
   policy: StagePolicy;
   /** Oldest first. */
   overridden: Setting<StagePolicy>[];

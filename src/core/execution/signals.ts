@@ -10,14 +10,11 @@ export function requireSecurity(plan: ExecutionPlan, reason: string): ExecutionP
 }
 
 /** The one rereview rule, for every profile: only a change since the last review calls for another. */
-export function rereviewDecision(plan: ExecutionPlan, hasOpenFindings = false): { applies: boolean; reason: string } {
+export function rereviewDecision(plan: ExecutionPlan): { applies: boolean; reason: string } {
   const reviewed = plan.review.reviewed_head_sha;
   if (reviewed === undefined) return { applies: false, reason: 'nothing has been reviewed' };
   if (reviewed !== plan.head_sha) return { applies: true, reason: 'the code changed after the review' };
-  const reason = hasOpenFindings
-    ? 'nothing was fixed, so the open findings keep their blocks'
-    : 'the review is current';
-  return { applies: false, reason };
+  return { applies: false, reason: 'the review is current' };
 }
 
 /** Records that the code host's checks passed on the head commit. They never stand in for the plan's own checks. */

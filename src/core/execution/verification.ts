@@ -1,5 +1,5 @@
 import type * as z from 'zod';
-import { activeChecks, HOTFIX_CHECK, proposedCheck } from './checks.ts';
+import { activeChecks, proposedCheck } from './checks.ts';
 import { Conclusion, lowerOf } from './conclusion.ts';
 import { conform } from './conform.ts';
 import { ContractError, refuseAny } from './contract-error.ts';
@@ -69,15 +69,6 @@ export function recordResult(plan: ExecutionPlan, entry: z.input<typeof CheckRes
     ),
   );
   return revise(plan, { verification: { ...current, results: [...current.results, result] } });
-}
-
-/** Records whether some test fails on the base and passes at head; null when that is unknown. Only a hotfix asks. */
-export function recordReproduction(plan: ExecutionPlan, reproduces: boolean | null): ExecutionPlan {
-  const target = { id: HOTFIX_CHECK.id, head_sha: plan.head_sha };
-  if (!activeChecks(plan).some(({ id }) => id === target.id)) return plan;
-  if (reproduces === null) return recordResult(plan, { ...target, result: 'unverified', cause: 'inconclusive' });
-  const evidence = [{ exit_code: reproduces ? 0 : 1, executed: null }];
-  return recordResult(plan, { ...target, result: reproduces ? 'pass' : 'fail', evidence });
 }
 
 /** The newest result on exactly this commit. A result from any other commit says nothing about it. */

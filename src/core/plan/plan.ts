@@ -15,7 +15,6 @@ export const TraceEntry = z.object({
 export type TraceEntry = z.infer<typeof TraceEntry>;
 
 const Slice = z.object({ title: z.string().default(''), obligation_ids: z.array(z.string()) });
-export type Slice = z.infer<typeof Slice>;
 
 export const Plan = z.object({
   feature_id: z.string(),

@@ -14,7 +14,7 @@ export const passingTests = ({ tests }: Account): Test[] =>
   [...tests.keys()].filter(({ status }) => status === 'passed');
 
 /** It was delivered earlier, and its tests have not since been emptied. */
-export function isHeld(account: Account): boolean {
+function isHeld(account: Account): boolean {
   const hasSubstance = ({ declaration }: Pick<Test, 'declaration'>) => !declaration || !assertsNothing(declaration);
   return (
     account.delivered.length > 0 && (passingTests(account).some(hasSubstance) || !account.delivered.some(hasSubstance))

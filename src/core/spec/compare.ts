@@ -2,7 +2,7 @@ import { groupBy } from '../collections.ts';
 import { fingerprint } from './ids.ts';
 import type { Obligation } from './manifest.ts';
 
-export interface Rewording {
+interface Rewording {
   before: Obligation;
   after: Obligation;
 }

@@ -10,7 +10,7 @@ export const MAX_SPEC_BYTES = 5 * 1024 * 1024;
 export const MAX_OBLIGATIONS = 10_000;
 const SPLIT = 'Split it into several specs, one for each feature.';
 
-export const namesOf = (files: { path: string }[]): string => listSome(files.map(({ path }) => path));
+const namesOf = (files: { path: string }[]): string => listSome(files.map(({ path }) => path));
 
 export function refuseUnreadable(files: SpecFile[]): void {
   // No character takes less than a byte, so a text that is too long need not be encoded.

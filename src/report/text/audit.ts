@@ -14,7 +14,7 @@ export function auditText(audit: Audit): string {
   return page(headline(audit), ...auditBlocks(audit), next && `Next: ${next}`);
 }
 
-export function headline(audit: Audit): string {
+function headline(audit: Audit): string {
   const verdict = audit.not_linked && audit.conclusion !== 'failed' ? 'not linked yet' : inWords(audit.conclusion);
   return `${audit.feature_id}  ${verdict}  ${countsLine(audit.rollup)}  at ${shortSha(audit.head_sha)}`;
 }

@@ -15,7 +15,7 @@ export interface Reply extends Place, WithMailbox {
 }
 
 /** Records a person's answer to an agent's questions. The stage that asked gets it when the feature is resumed. */
-export async function recordAnswer(options: Reply): Promise<void> {
+async function recordAnswer(options: Reply): Promise<void> {
   const { repo, cwd } = await enter(options);
   const id = featureIdFrom(repo, cwd, options.feature);
   const mailbox = (options.mailbox ?? localMailbox)(repo);

@@ -26,7 +26,7 @@ export function tokensOf(name: string): Token[] {
 }
 
 /** What a token adds to a key. Two numbers stay apart, so that `2.3` is not `23`. */
-export const keyPart = (token: Token, previous: Token | undefined): string =>
+const keyPart = (token: Token, previous: Token | undefined): string =>
   token.numeric && previous?.numeric ? `.${token.text}` : token.text;
 
 /** The same for every spelling of a name: `FR-003`, `fr_003`, `Fr003`. */
