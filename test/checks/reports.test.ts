@@ -1,7 +1,8 @@
 import { mkdirSync, mkdtempSync, readdirSync, readFileSync, realpathSync, symlinkSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
-import { expect, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
+import { parseGoJson } from '../../src/checks/report/go-json.ts';
 import { parseJunit } from '../../src/checks/report/junit.ts';
 import { clearReports, readReports } from '../../src/checks/report/read-reports.ts';
 import type { TestResult } from '../../src/core/proof/test-result.ts';
@@ -27,7 +28,7 @@ async function recorded(fixture: string, sample: keyof typeof SAMPLES, folder = 
     readFileSync(join(FIXTURES, fixture, name), 'utf8'),
   ]);
   const checkout = checkoutWith({ ...SAMPLES[sample], ...Object.fromEntries(reports) });
-  const { tests, problem } = await readReports(checkout, `${folder}/{report,TEST-*,jest-report}.*`, []);
+  const { tests, problem } = await readReports(checkout, `${folder}/{report,TEST-*,jest-report,go-test}.*`, []);
   expect(problem).toBeNull();
   return tests;
 }
@@ -131,6 +132,30 @@ test('reads gotestsum, with a package that does not build and with reruns', asyn
   expect(broken).toMatchObject({ name: 'TestMain', className: 'example.com/shop/broken', status: 'failed' });
   expect(tests.map(line)).toEqual(lines('failed'));
   expect((await recorded('gotestsum-reruns', 'go')).map(line)).toEqual(lines('flaky'));
+});
+
+test('reads `go test -json` as it does gotestsum', async () => {
+  const [own, summed] = [await recorded('go-json', 'go'), await recorded('gotestsum', 'go')];
+  const named = (tests: TestResult[]) => tests.map((test) => `${test.className} ${line(test)}`).sort();
+  expect(named(own)).toEqual(named(summed));
+  expect(own.find(({ name }) => name === 'TestMain')?.failure?.detail).toContain('undefined: absent');
+});
+
+describe('`go test -json`', () => {
+  const started = '{"Action":"run","Package":"p","Test":"TestA"}\n';
+
+  test('fails a test that its package did not outlive, and a package that an older Go did not build', () => {
+    const cases = parseGoJson(`${started}{"Action":"fail","Package":"p"}\nFAIL\tq [build failed]\n`);
+    expect(cases).toMatchObject([
+      { name: 'TestA', status: 'failed' },
+      { name: 'TestMain', className: 'q', status: 'failed' },
+    ]);
+  });
+
+  test.each([`${started}{"Action":"pass","Package":"p","Test":"TestA"}\n`, `${started}{"Act`, 'ok p 0.1s\n'])(
+    'is no report when it is %j',
+    (text) => expect(parseGoJson(text)).toBeNull(),
+  );
 });
 
 test('reads cargo-nextest, with retries', async () => {

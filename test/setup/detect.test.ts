@@ -93,7 +93,7 @@ test.each<[string, Files, object]>([
     { checks: { test: { run: './mvnw --batch-mode test' } } },
   ],
   ['Gradle', SAMPLES.gradle, { checks: { test: { focus: 'gradle --no-daemon test --tests={class}' } } }],
-  ['Go without gotestsum', SAMPLES.go, { runners: ['Go'], advice: [expect.stringContaining('gotestsum')] }],
+  ['Go without gotestsum', SAMPLES.go, { checks: { test: { report: 'go-test.jsonl' } }, advice: [] }],
   ['Cargo without nextest', SAMPLES.nextest, { runners: ['Cargo'], advice: [expect.stringContaining('nextest')] }],
   ['nothing in examples', { 'examples/go.mod': '', 'package.json': '{ broken' }, { runners: [] }],
 ])('detects %s', async (_, files, expected) => {
@@ -102,10 +102,10 @@ test.each<[string, Files, object]>([
 });
 
 test('with no config, evidence is proof where there is a report, and nothing blocks', async () => {
-  const project = await enterProject(SAMPLES.go);
+  const project = await enterProject(SAMPLES.nextest);
   const policy = () => detectedConfig(project.root).planning.spec_traceability;
   expect(policy()).toMatchObject({ mode: 'report_only', evidence: 'paths' });
-  writeFileSync(join(project.bin, 'gotestsum'), '', { mode: 0o755 });
+  writeFileSync(join(project.bin, 'cargo-nextest'), '', { mode: 0o755 });
   expect(policy()).toMatchObject({ mode: 'report_only', evidence: 'proof' });
 });
 

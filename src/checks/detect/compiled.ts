@@ -30,9 +30,11 @@ export const go: Ecosystem = {
   tests(folder) {
     if (!folder.has('go.mod')) return null;
     if (!findProgram('gotestsum')) {
-      const advice = 'Install gotestsum, which writes JUnit XML for Go, and run `surety init --force`.';
-      return { runner: 'Go', test: { run: 'go test -count=1 ./...' }, advice };
+      const report = 'go-test.jsonl';
+      const of = (packages: string) => `go test -json -count=1 ${packages} > ${report}`;
+      return { runner: 'Go', test: { run: of('./...'), report, focus: of('{packages}') } };
     }
+    // It also prints the results, for whoever reads the log.
     const command = 'gotestsum --junitfile junit.xml -- -count=1';
     return { runner: 'Go', test: { run: `${command} ./...`, report: 'junit.xml', focus: `${command} {packages}` } };
   },

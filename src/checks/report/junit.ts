@@ -13,6 +13,12 @@ const LONGEST_DETAIL = 16_000;
 const RETRIED = ['flakyFailure', 'flakyError'];
 const NOT_RUN = /^(skipped|disabled|notrun|pending|todo)$/i;
 
+/** Keeps both ends, since Python puts the cause last, and the others first. */
+export function clipDetail(detail: string): string {
+  const half = LONGEST_DETAIL / 2;
+  return detail.length > LONGEST_DETAIL ? `${detail.slice(0, half)}\n…\n${detail.slice(-half)}` : detail;
+}
+
 /** Reads a report as it streams in. Returns null for one that is cut off, or is not XML. */
 export async function parseJunit(chunks: AsyncIterable<string> | Iterable<string>): Promise<RawCase[] | null> {
   const parser = sax.parser(true);
@@ -58,11 +64,7 @@ export async function parseJunit(chunks: AsyncIterable<string> | Iterable<string
     }
   };
   parser.ontext = parser.oncdata = (text) => {
-    if (!failure) return;
-    const detail = failure.detail + text;
-    // Python puts the cause last, and the others first.
-    const half = LONGEST_DETAIL / 2;
-    failure.detail = detail.length > LONGEST_DETAIL ? `${detail.slice(0, half)}\n…\n${detail.slice(-half)}` : detail;
+    if (failure) failure.detail = clipDetail(failure.detail + text);
   };
   parser.onclosetag = (tag) => {
     depth--;

@@ -1,5 +1,5 @@
 import { createReadStream, existsSync, rmSync, statSync } from 'node:fs';
-import { dirname, join, posix } from 'node:path';
+import { dirname, extname, join, posix } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { stripVTControlCharacters } from 'node:util';
 import { globSync, isDynamicPattern } from 'tinyglobby';
@@ -9,6 +9,7 @@ import { readText } from '../../store/files.ts';
 import { isWithin, makeFolders, realPath, requireInRepository } from '../paths.ts';
 import { toTestResults } from './dialects.ts';
 import { skipFalsePasses } from './false-passes.ts';
+import { parseGoJson } from './go-json.ts';
 import { parseJestJson } from './jest-json.ts';
 import { parseJunit } from './junit.ts';
 import { fileLocator, type Locate } from './locate.ts';
@@ -20,6 +21,7 @@ export interface Report {
 }
 
 const LARGEST_REPORT_BYTES = 256 * 1024 * 1024;
+const FORMATS: Record<string, string> = { '.json': 'from `jest --json`', '.jsonl': 'from `go test -json`' };
 
 /** Links are not followed: a report is a file that this run wrote inside the checkout. */
 function findReports(dir: string, pattern: string): string[] {
@@ -42,7 +44,7 @@ export function clearReports(dir: string, pattern: string): void {
   if (isDynamicPattern(pattern)) return;
   // node:test does not make the folder of its report.
   makeFolders(dir, dirname(pattern));
-  if (/\.(xml|json)$/.test(pattern)) rmSync(join(dir, pattern), { force: true, recursive: true });
+  if (/\.(xml|jsonl?)$/.test(pattern)) rmSync(join(dir, pattern), { force: true, recursive: true });
 }
 
 export async function readReports(
@@ -61,7 +63,9 @@ export async function readReports(
     const tests = tooLarge ? null : await readReport(dir, path, locator(path));
     if (size === 0) report.problem ??= { kind: 'empty', cause: `The report ${path} is empty.` };
     else if (!tests) {
-      const fault = tooLarge ? 'is larger than 256 MB' : 'is cut off, or is not JUnit XML';
+      const fault = tooLarge
+        ? 'is larger than 256 MB'
+        : `is cut off, or is not ${FORMATS[extname(path)] ?? 'JUnit XML'}`;
       report.problem = { kind: 'cut_off', cause: `The report ${path} ${fault}.` };
     }
     for (const test of tests ?? []) report.tests.push(tidied(test, dir, secrets));
@@ -71,8 +75,11 @@ export async function readReports(
 }
 
 async function readReport(dir: string, path: string, locate: Locate): Promise<TestResult[] | null> {
-  if (path.endsWith('.json')) return parseJestJson(readText(join(dir, path)) ?? '', locate);
-  const cases = await parseJunit(createReadStream(join(dir, path), 'utf8'));
+  const file = join(dir, path);
+  if (path.endsWith('.json')) return parseJestJson(readText(file) ?? '', locate);
+  const cases = path.endsWith('.jsonl')
+    ? parseGoJson(readText(file) ?? '')
+    : await parseJunit(createReadStream(file, 'utf8'));
   if (!cases) return null;
   const tests = toTestResults(cases, locate);
   if (/^(jest|vitest) tests$/.test(cases[0]?.producer ?? '')) skipFalsePasses(dir, tests);
