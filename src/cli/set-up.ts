@@ -17,8 +17,9 @@ export const doctorAnswer = (diagnoses: Diagnosis[]) => answer({ diagnoses }, re
 
 function diagnosisLines({ name, ok, detail, next_step }: Diagnosis): string[] {
   const [first, ...rest] = detail.split('\n');
+  const mark = !ok ? '✗' : next_step ? '·' : '✓';
   return [
-    `  ${ok ? '✓' : '✗'} ${name}  ${first}`,
+    `  ${mark} ${name}  ${first}`,
     ...[...rest, ...(next_step ? [next_step] : [])].flatMap((line) => indented(line, 4)),
   ];
 }

@@ -96,6 +96,15 @@ test('a failure is not reused', async () => {
   expect(verdicts).toEqual(['passed', 'failing']);
 });
 
+test('tests that do not load are not taken for missing ones', async () => {
+  const gather = await prepare({ change: { ...feature(kit), 'test/pricing.test.js': 'syntax error' } });
+  const { proofs } = await gather();
+  expect([...proofs.values()][0]).toMatchObject({
+    proof: 'untested',
+    cause: expect.stringContaining('the tests of test/pricing.test.js could not start'),
+  });
+});
+
 test('a check that was stopped throws, and leaves no result behind', async () => {
   const gather = await prepare({ change: feature(kit), check: { run: `sleep 1; ${kit.check.run}` } });
   await expect(gather({ signal: AbortSignal.timeout(500) })).rejects.toThrow();

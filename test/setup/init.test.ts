@@ -2,6 +2,7 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test, vi } from 'vitest';
 import { parseConfig } from '../../src/core/config/config.ts';
+import { findProgram } from '../../src/process/find-program.ts';
 import { doctor } from '../../src/runtime/doctor.ts';
 import { init } from '../../src/runtime/init.ts';
 import { enterProject } from '../checks/support.ts';
@@ -38,12 +39,29 @@ test('init writes a config that enforces proof, tries it, and adds nothing else 
 
 test('init names the tests that fail, uncommitted ones too', async () => {
   const project = await enterProject(FILES);
-  project.write({ 'test/b.test.js': "require('node:test')('rounds', () => { throw 1; });" });
+  project.write({ 'test/b.test.js': "require('node:test')('rounds', () => { throw new Error('off by one'); });" });
   expect(await init({ cwd: project.root })).toMatchObject({
     works: false,
-    trials: [{ ok: false, detail: '1 of 2 tests failed in a clean checkout: rounds.' }],
+    trials: [{ ok: false, detail: '1 of 2 tests failed in a clean checkout: rounds.\nError: off by one' }],
   });
 });
+
+test.skipIf(!findProgram('pytest-3'))(
+  'init tests a Python package in src/, and names an import that fails',
+  async () => {
+    const project = await enterProject(
+      {
+        'pyproject.toml': '',
+        'src/shop/__init__.py': '',
+        'tests/test_shop.py': 'import shop\ndef test_loads(): assert shop\n',
+      },
+      { programs: ['pytest-3'] },
+    );
+    expect(await init({ cwd: project.root })).toMatchObject({ works: true });
+    project.write({ 'tests/test_tax.py': 'import taxes\n' });
+    expect((await init({ cwd: project.root })).trials[0].detail).toContain("No module named 'taxes'");
+  },
+);
 
 test('init asks for what it cannot tell, and an answer stays text', async () => {
   const project = await enterProject();

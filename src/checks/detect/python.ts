@@ -21,9 +21,11 @@ function toolsOf(folder: Folder): { pytest: string; setup: Setup | null } {
   }
   if (!venv) {
     const python = ['python3', 'python'].find(hasPytest);
-    if (python) return { pytest: `${python} -m pytest`, setup: null };
+    // Nothing installs the project here, and Python does not look in `src` by itself.
+    const hasSrc = folder.files.some((file) => /^src\/.*\.py$/.test(file)) && !folder.has('src/__init__.py');
+    if (python) return { pytest: `${hasSrc ? 'PYTHONPATH="src:$PYTHONPATH" ' : ''}${python} -m pytest`, setup: null };
     const script = ['pytest', 'pytest-3'].find((name) => findProgram(name));
-    if (script) return { pytest: `PYTHONPATH=".:$PYTHONPATH" ${script}`, setup: null };
+    if (script) return { pytest: `PYTHONPATH="${hasSrc ? 'src:' : ''}.:$PYTHONPATH" ${script}`, setup: null };
   }
   const home = venv ?? '.venv';
   const isPackage = folder.has('setup.py') || /^\[project\]/m.test(folder.read('pyproject.toml'));

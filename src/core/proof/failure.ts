@@ -85,4 +85,12 @@ export function outcomeOf(test: TestResult | undefined, isProductFile: (path: st
   return test.failure && failureKindOf(test.failure, isProductFile) === 'expectation' ? 'objected' : 'crashed';
 }
 
-export const summaryOf = ({ failure }: TestResult): string => (failure ? abridge(headlineOf(failure), 300) : '');
+export function summaryOf({ failure }: TestResult): string {
+  if (!failure) return '';
+  // For a file that does not load, pytest gives the cause only at the end of the traceback.
+  const cause =
+    failure.message === 'collection failure' ? failure.detail.match(/(?<=^E {3})\S.*/gm)?.at(-1) : undefined;
+  const headline = cause ?? headlineOf(failure);
+  // A Go package that does not build has only this word for a message.
+  return abridge(headline === 'Failed' && failure.detail ? failure.detail : headline, 300);
+}

@@ -35,6 +35,8 @@ export interface Court {
   evidenceOf(test: Test): TestEvidence;
   /** Why tests may be missing from the reports. */
   missingReport: string | null;
+  /** A test file or package that the change keeps from loading, so that its tests are in no report. */
+  unloaded: string | null;
 }
 
 /** The verdict table: the first row that fits wins. */
@@ -80,6 +82,11 @@ function whyUntested({ subject, tests, refused, delivered }: Account, court: Cou
     return [
       `No test that cites it was seen to run. ${court.missingReport}`,
       'Make the check run its tests and write its report.',
+    ];
+  if (court.unloaded)
+    return [
+      `No test that cites it was seen to run, and the tests of ${court.unloaded} could not start.`,
+      'Fix what the check reports first.',
     ];
   if (lost)
     return [

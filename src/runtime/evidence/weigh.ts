@@ -42,18 +42,21 @@ export async function weigh(context: Context): Promise<Evidence> {
   // A failing test of work that is still owed is the change's to fix, however old it is.
   const owed = testsOf(accounts.filter(isOwed));
   const failed = comparesWithBase ? failedTests(head).filter((test) => !owed.has(test)) : [];
-  const { checks, findings } = await judgeChecks(context, await failingOnBase(context, failed));
+  const inherited = await failingOnBase(context, failed);
+  const { checks, findings } = await judgeChecks(context, inherited);
   findings.push(...flakyFindings(head), ...reusedIdFindings(accounts, sources));
   if (comparesWithBase) {
     const proving = claims.flatMap((tests) => (wantsProof ? bearersAmong(tests, proofRuns) : tests));
     findings.push(...(await judgeOldTests(context, old, proving)), ...inlineTestFindings(sources));
   }
 
+  const unloaded = failed.find((test) => test.standsForFile && !inherited.has(test));
   const court: Court = {
     featureId: request.featureId,
     judge: wantsProof ? proofRuns.judge : null,
     evidenceOf: evidenceReader(context, proofRuns, old.tests),
     missingReport: heads.map(({ result }) => faultOf(result) ?? result.report?.problem?.cause).find(Boolean) ?? null,
+    unloaded: unloaded ? (unloaded.file ?? (unloaded.className || unloaded.name)) : null,
   };
   return {
     checks,

@@ -31,7 +31,7 @@ export function configText(agent: string | null, { setup, checks }: Pick<Detecte
 ${agent ? `agent: ${agent}` : '# agent: claude'}
 
 # Checks run in a clean checkout. \`setup\` prepares it, and \`copy\` brings in ignored files.
-${setup ? yamlOf({ setup }) : '# setup: npm ci'}
+${setup ? yamlOf({ setup }) : '# setup: make deps'}
 # copy: [.env]
 
 # \`report\` is the file of results that \`run\` writes. \`focus\` runs only some test files.

@@ -1,5 +1,7 @@
 import { type CheckRun, runCheck } from '../../checks/run-check.ts';
+import { unique } from '../../core/collections.ts';
 import type { Check, Config } from '../../core/config/config.ts';
+import { summaryOf } from '../../core/proof/failure.ts';
 import { count, listSome } from '../../core/words.ts';
 import type { Repository } from '../../git/repository.ts';
 import { snapshotWorkingTree } from '../../git/snapshot.ts';
@@ -12,6 +14,7 @@ export interface TrialOptions {
 }
 
 const OUTPUT_LINES = 12;
+const MOST_CAUSES = 3;
 
 /** Runs each check once on the working tree, as an audit would, and says whether it works there. */
 export async function tryChecks(repo: Repository, config: Config, head: string, options: TrialOptions) {
@@ -36,7 +39,7 @@ const withOutput = (sentence: string, { output }: CheckRun) =>
 function judge(check: Check, run: CheckRun): Omit<Diagnosis, 'name'> {
   const fault = (detail: string, next_step: string) => ({ ok: false, detail, next_step });
   const ran = run.report?.tests.filter(({ status }) => status !== 'skipped') ?? [];
-  const failed = ran.filter(({ status }) => status === 'failed').map(({ name }) => name);
+  const failed = ran.filter(({ status }) => status === 'failed');
   const problem = run.report?.problem;
   if (run.ended === 'before_failed') {
     return fault(withOutput(`\`${check.before}\` fails.`, run), "Correct the check's `before` in surety.yaml.");
@@ -45,8 +48,10 @@ function judge(check: Check, run: CheckRun): Omit<Diagnosis, 'name'> {
     return fault(withOutput('It timed out.', run), "Turn off any watch mode, or raise the check's `timeout`.");
   }
   if (failed.length > 0) {
+    const names = listSome(failed.map(({ name }) => name));
+    const causes = unique(failed.map(summaryOf)).filter(Boolean).slice(0, MOST_CAUSES);
     return fault(
-      `${failed.length} of ${count(ran.length, 'test')} failed in a clean checkout: ${listSome(failed)}.`,
+      [`${failed.length} of ${count(ran.length, 'test')} failed in a clean checkout: ${names}.`, ...causes].join('\n'),
       'Fix them. If they pass for you, name the ignored files that they need under `copy`, and secrets under `env`.',
     );
   }
