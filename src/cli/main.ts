@@ -7,11 +7,12 @@ import { createProgram } from './program.ts';
 for (const stream of [process.stdout, process.stderr]) stream.on('error', () => {});
 
 const json = process.argv.includes('--json');
-createProgram()
-  .parseAsync()
-  .catch((error) => {
-    if (!(error instanceof CommanderError)) return printFailure(error, json);
-    if (error.exitCode === 0) return;
-    const message = error.code === 'commander.help' ? 'Name a command.' : error.message.replace(/^error: /, '');
-    printFailure(new SuretyError('USAGE', message, { next: 'surety --help' }), json);
-  });
+const program = createProgram();
+program.parseAsync().catch((error) => {
+  if (!(error instanceof CommanderError)) return printFailure(error, json);
+  if (error.exitCode === 0) return;
+  const message = error.code === 'commander.help' ? 'Name a command.' : error.message.replace(/^error: /, '');
+  const command = program.commands.find((each) => each.name() === program.args[0]);
+  const next = command ? `surety ${command.name()} --help` : 'surety --help';
+  printFailure(new SuretyError('USAGE', message, { next }), json);
+});

@@ -35,7 +35,7 @@ export function printFailure(error: unknown, json: boolean): void {
     return;
   }
   const unsaid = body.findings.filter(({ message }) => !body.message.includes(message)).slice(0, 25);
-  const next = body.suggested_next_actions.map((action) => `Next: ${action}`);
+  const next = body.suggested_next_actions.map((action) => `${action.startsWith('Or ') ? '     ' : 'Next:'} ${action}`);
   write(process.stderr, page(`surety: ${body.message}`, unsaid.flatMap(findingLines), next));
 }
 

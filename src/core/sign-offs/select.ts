@@ -1,6 +1,6 @@
-import { closest } from 'fastest-levenshtein';
 import { groupBy, unique } from '../collections.ts';
 import { SuretyError } from '../errors.ts';
+import { nearestName } from '../nearest.ts';
 
 interface Named {
   obligation_id: string;
@@ -44,11 +44,17 @@ export function selectObligations<Item extends Named>(items: readonly Item[], re
     parts.flatMap((reference) => {
       const found = find(reference);
       if (found.length > 0) return found;
-      const labels = items.map((item) => item.source_id ?? item.obligation_id);
-      const nearest = labels.length > 0 ? ` The nearest is ${closest(reference.trim(), labels)}.` : '';
+      const nearest = suggestion(items, reference.trim());
       throw new SuretyError('OBLIGATION_UNKNOWN', `The spec has no obligation "${reference.trim()}".${nearest}`, {
         next: 'Run `surety manifest <spec>` to see the ids.',
       });
     }),
   );
+}
+
+function suggestion(items: readonly Named[], reference: string): string {
+  const idOf = (item: Named) => item.source_id ?? item.obligation_id;
+  const name = nearestName(reference, [...items.map(idOf), ...items.map(({ title }) => title)]);
+  const item = items.find((each) => idOf(each) === name || each.title === name);
+  return item ? ` The nearest is ${idOf(item)}.` : '';
 }

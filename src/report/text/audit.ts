@@ -86,9 +86,9 @@ function notLinkedLines({ entries, uncited_tests: tests }: Audit): string[] {
   };
   return [
     `  No test cites any of the ${count(entries.length, 'obligation')} yet. Links do that without renaming a test.`,
-    ...group('Changed tests that need the change', true),
-    ...group('Changed tests that do not need it', false),
-    ...group('Changed tests', null),
+    ...group('Tests in changed files that need the change', true),
+    ...group('Those that pass without it, or whatever it does', false),
+    ...group('Tests in changed files', null),
   ];
 }
 

@@ -30,6 +30,23 @@ function markOf({ verdict, status }: AuditEntry): string {
   return status === 'verified' ? '✓' : '·';
 }
 
+const RUNS: Record<RunName, string> = {
+  head: 'the change as it is',
+  without: "the base's code",
+  hollow: 'new functions do nothing, and changed ones are as they were',
+  twist: 'new functions return wrong values',
+  old_tests: "the base's tests, on the change's code",
+};
+
+const legendOf = (runs: RunName[]): string[] =>
+  table(
+    [
+      ...runs.map((run) => [inWords(run), RUNS[run]]),
+      ['objected', "the test's own assertion failed, which a crash does not show"],
+    ],
+    '    ',
+  );
+
 function detailBlocks(entry: ExplainedEntry): string[][] {
   const runs = RunName.options.filter((run) => entry.tests.some((test) => test.runs[run]));
   const tests = entry.tests.map((test) => [
@@ -58,6 +75,7 @@ function detailBlocks(entry: ExplainedEntry): string[][] {
       facts.filter(([, value]) => value),
       '    ',
     ),
-    tests.length > 0 ? table([['Test', ...runs.map(inWords), ''], ...tests], '    ') : ['    No test cites it.'],
+    tests.length > 0 ? table([['Test', ...runs.map(inWords), ''], ...tests], '    ') : [],
+    runs.length > 1 ? legendOf(runs) : [],
   ];
 }

@@ -18,7 +18,10 @@ export function manifestText(
     firstOf(some, 25, (each) => [`  ${sign} ${labelOf(each)}  ${abridge(each.title, 80)}`]);
   const promoted = verification_basis && !obligations.some(({ advisory }) => advisory);
   const next = promoted
-    ? `Next: surety run ${spec}`
+    ? [
+        `Next: surety run ${spec}    to have an agent build it`,
+        `      surety audit ${spec}  to judge work that is done`,
+      ]
     : [
         `Next: surety manifest ${spec} --accept     if these are its requirements`,
         `      surety manifest ${spec} --inventory  to edit them and paste them into the spec`,

@@ -1,8 +1,8 @@
-import { closest } from 'fastest-levenshtein';
 import { unique } from '../../core/collections.ts';
 import { subjectsOf } from '../../core/coverage/subjects.ts';
 import { SuretyError } from '../../core/errors.ts';
 import type { Finding } from '../../core/finding.ts';
+import { nearestName } from '../../core/nearest.ts';
 import { holdingAny, normalisePath } from '../../core/plan/paths.ts';
 import { linkedFiles, linkFinder } from '../../core/proof/citations/links.ts';
 import type { Subject } from '../../core/proof/evidence.ts';
@@ -55,16 +55,23 @@ export function vetLinks(asked: [string, string[]][], { manifest, signOffs }: In
     const key = find(label).length === 1 ? label : obligation_id;
     const sound = subject.links.filter((link) => {
       if (exists(subject, link)) return true;
-      const names = faults.length < MOST_SUGGESTIONS ? namesIn(catalog) : [];
       const text = abridge(link, 200);
-      const nearest = names.length > 0 ? ` The nearest is "${closest(text, names)}".` : '';
-      const message = `There is no test or test file "${text}" to link to ${label}.${nearest}`;
+      const hint = faults.length < MOST_SUGGESTIONS ? hintFor(text, key, catalog) : '';
+      const message = `There is no test or test file "${text}" to link to ${label}.${hint}`;
       faults.push({ code: 'TEST_UNKNOWN', severity: 'note', message, subject: text, obligation_id });
       return false;
     });
     links.set(key, unique([...(links.get(key) ?? []), ...sound]));
   }
   return { links, faults };
+}
+
+function hintFor(link: string, key: string, catalog: Catalog): string {
+  if (catalog.paths.includes(normalisePath(link) ?? '')) {
+    return ` If that file is what it asks for, first put \`kinds: { ${key}: artifact }\` in the spec's .surety.yaml file.`;
+  }
+  const nearest = nearestName(link, namesIn(catalog));
+  return nearest ? ` The nearest is "${nearest}".` : '';
 }
 
 /** Matches as an audit does, so that a link which is accepted here will count there. */

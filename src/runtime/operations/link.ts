@@ -74,7 +74,7 @@ export async function link(options: LinkOptions): Promise<Answer<Linked>> {
   if (fault) {
     const next =
       fault.code === 'TEST_UNKNOWN'
-        ? 'Give the name as the test runner prints it. For a name made at run time, write "file > name".'
+        ? 'Give the name as the test runner prints it. For a name made at run time, audit first, or write "file > name".'
         : `surety manifest ${shellWord(inputs.location.path)}`;
     const findings = faults.map((each): Finding => ({ ...each, severity: 'blocking' }));
     throw new SuretyError(fault.code, `${fault.message} Nothing was linked.`, { findings, next, retryable: true });
