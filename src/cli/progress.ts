@@ -1,3 +1,4 @@
+import { isUnderWay } from '../core/cycle/outcome.ts';
 import type { Summary } from '../core/cycle/summary.ts';
 import { abridge, duration } from '../core/words.ts';
 import { countsLine } from '../report/counts.ts';
@@ -75,8 +76,8 @@ function liveTable(): RunDisplay {
   return {
     onUpdate({ summary, activity = '' }) {
       const from = rows.get(summary.feature_id)?.from ?? (summary.outcome === 'running' ? Date.now() : null);
-      const ended = !['queued', 'running', 'paused'].includes(summary.outcome);
-      rows.set(summary.feature_id, { summary, activity, from, to: ended ? Date.now() : null });
+
+      rows.set(summary.feature_id, { summary, activity, from, to: isUnderWay(summary) ? null : Date.now() });
     },
     onNotice(message) {
       erase();

@@ -2,7 +2,7 @@ import { closest } from 'fastest-levenshtein';
 import { isMap, isNode, isScalar, LineCounter, parseDocument } from 'yaml';
 import * as z from 'zod';
 import { toDotPath } from 'zod/v4/core';
-import { SuretyError } from './errors.ts';
+import { messageOf, SuretyError } from './errors.ts';
 import type { Finding } from './finding.ts';
 
 export interface DocumentSource {
@@ -123,7 +123,7 @@ function attempt(source: DocumentSource, parse: () => unknown): unknown {
   try {
     return parse();
   } catch (error) {
-    throw invalid(source, [{ message: (error as Error).message }]);
+    throw invalid(source, [{ message: messageOf(error) }]);
   }
 }
 

@@ -14,3 +14,5 @@ export const addUsage = (a: Usage, b: Usage): Usage => ({
   // Rounded, so that 0.1 and 0.2 make 0.3.
   cost_usd: Math.round((a.cost_usd + b.cost_usd) * 1e9) / 1e9,
 });
+
+export const tokensOf = ({ input_tokens, output_tokens }: Usage): number => input_tokens + output_tokens;

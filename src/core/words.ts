@@ -28,3 +28,7 @@ export function duration(ms: number): string {
   const minutes = Math.floor(seconds / 60);
   return minutes < 60 ? `${minutes}m ${twoDigits(seconds)}s` : `${Math.floor(minutes / 60)}h ${twoDigits(minutes)}m`;
 }
+
+/** Equal but for line ends, or both missing. */
+export const sameText = (one?: string | null, other?: string | null): boolean =>
+  one?.replaceAll('\r', '') === other?.replaceAll('\r', '');

@@ -26,6 +26,11 @@ export async function readFiles(repo: Repository, files: FileAt[]): Promise<(str
   });
 }
 
+export function readFilesAt(repo: Repository, commit: string, paths: string[]): Promise<(string | null)[]> {
+  const files = paths.map((path) => ({ commit, path }));
+  return readFiles(repo, files);
+}
+
 export async function listFiles(repo: Repository, commit: string, folder = '.'): Promise<string[]> {
   return splitNul(
     await git(repo.root, ['--literal-pathspecs', 'ls-tree', '-r', '-z', '--name-only', commit, '--', folder]),

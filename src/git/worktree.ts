@@ -43,6 +43,11 @@ export async function whileRewriting<T>(dir: string, work: () => Promise<T>): Pr
   return result;
 }
 
+/** Moves a worktree and its branch to `commit`, and drops whatever is uncommitted. */
+export async function resetWorktree(dir: string, commit: string): Promise<void> {
+  await whileRewriting(dir, () => git(dir, [...WITHOUT_HOOKS, 'reset', '--quiet', '--hard', commit]));
+}
+
 /** Makes `dir` a worktree with `branch` checked out, unless it is one already. */
 export async function attachWorktree(repo: Repository, dir: string, branch: string): Promise<void> {
   const gitDir = gitDirOf(dir);

@@ -1,3 +1,4 @@
+import { isUnsettled } from '../core/coverage/verdicts.ts';
 import type { ErrorBody } from '../core/errors.ts';
 
 export interface Envelope {
@@ -58,7 +59,7 @@ function pageOf({ ok, data, error }: Envelope, offset: number, size: number): En
 function urgentFirst(items: unknown[]): unknown[] {
   const isUrgent = (item: unknown) => {
     const { verdict, severity } = (item ?? {}) as { verdict?: string; severity?: string };
-    return verdict === 'open' || verdict === 'unconfirmed' || severity === 'blocking';
+    return isUnsettled({ verdict }) || severity === 'blocking';
   };
   return [...items.filter(isUrgent), ...items.filter((item) => !isUrgent(item))];
 }

@@ -1,5 +1,5 @@
 import { spawnSync } from 'node:child_process';
-import { readFileSync } from 'node:fs';
+import { rowFromProc } from './table.ts';
 
 /** A process id with its start time, since ids are reused. */
 export interface ProcessIdentity {
@@ -8,21 +8,11 @@ export interface ProcessIdentity {
 }
 
 export function identify(pid: number): ProcessIdentity | null {
-  const started = process.platform === 'linux' ? startFromProc(pid) : startFromPs(pid);
+  const started = process.platform === 'linux' ? rowFromProc(pid)?.started?.toString() : startFromPs(pid);
   return started ? { pid, started } : null;
 }
 
 export const isAlive = ({ pid, started }: ProcessIdentity): boolean => identify(pid)?.started === started;
-
-function startFromProc(pid: number): string | undefined {
-  try {
-    const stat = readFileSync(`/proc/${pid}/stat`, 'utf8');
-    const [state, ...fields] = stat.slice(stat.lastIndexOf(')') + 2).split(' ');
-    return state === 'Z' ? undefined : fields[18];
-  } catch {
-    return undefined;
-  }
-}
 
 function startFromPs(pid: number): string | undefined {
   const { stdout } = spawnSync('/bin/ps', ['-o', 'stat=,lstart=', '-p', String(pid)], { encoding: 'utf8', env: {} });

@@ -13,3 +13,15 @@ export function openDatabase(file: string, busyTimeoutMs: number): Database {
   database.exec(`PRAGMA busy_timeout = ${busyTimeoutMs}`);
   return database;
 }
+
+export function inTransaction<T>(database: Database, work: () => T): T {
+  database.exec('BEGIN IMMEDIATE');
+  try {
+    const result = work();
+    database.exec('COMMIT');
+    return result;
+  } catch (error) {
+    if (database.inTransaction) database.exec('ROLLBACK');
+    throw error;
+  }
+}

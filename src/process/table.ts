@@ -28,20 +28,23 @@ export function generationsBelow(pids: number[], table: ProcessRow[]): ProcessRo
 export const startedWith = (pid: number, variable: string): boolean =>
   readProc(pid, 'environ').includes(`${variable}\0`);
 
+/** What Linux says of a process, unless it has ended. */
+export function rowFromProc(pid: number): ProcessRow | undefined {
+  const stat = readProc(pid, 'stat');
+  const [state, parent, group, ...fields] = stat.slice(stat.lastIndexOf(')') + 2).split(' ');
+  if (!state || state === 'Z') return undefined;
+  return {
+    pid,
+    parent: Number(parent),
+    group: Number(group),
+    cpu: fields.slice(8, 12).join(),
+    started: Number(fields[16]),
+  };
+}
+
 function listFromProc(): ProcessRow[] {
   const pids = readdirSync('/proc').map(Number).filter(Boolean);
-  return pids.flatMap((pid) => {
-    const stat = readProc(pid, 'stat');
-    const [state, parent, group, ...fields] = stat.slice(stat.lastIndexOf(')') + 2).split(' ');
-    if (!state || state === 'Z') return [];
-    return {
-      pid,
-      parent: Number(parent),
-      group: Number(group),
-      cpu: fields.slice(8, 12).join(),
-      started: Number(fields[16]),
-    };
-  });
+  return pids.flatMap((pid) => rowFromProc(pid) ?? []);
 }
 
 function listFromPs(): ProcessRow[] {

@@ -1,20 +1,19 @@
 import { dirname } from 'node:path';
 import type { Change } from '../core/change.ts';
 import { unique } from '../core/collections.ts';
-import { SuretyError } from '../core/errors.ts';
 import type { Finding } from '../core/finding.ts';
 import { resolveSignOffs } from '../core/sign-offs/resolve.ts';
 import type { Waiver } from '../core/sign-offs/sign-offs.ts';
 import { compareObligations } from '../core/spec/compare.ts';
 import type { SpecFile } from '../core/spec/limits.ts';
-import { featureIdOf, locateSpecs } from '../core/spec/locate.ts';
+import { featureIdOf, isInRepository, locateSpecs } from '../core/spec/locate.ts';
 import { isEnforceable, labelOf, type Manifest, type Obligation } from '../core/spec/manifest.ts';
-import { proposeManifest } from '../core/spec/propose.ts';
+import { proposeIfReadable } from '../core/spec/propose.ts';
 import { abridge } from '../core/words.ts';
-import { readFiles } from '../git/objects.ts';
+import { readFilesAt } from '../git/objects.ts';
 import type { Repository } from '../git/repository.ts';
 import { type Inputs, promoted } from './inputs.ts';
-import { isInRepository, type Spec } from './specs.ts';
+import type { Spec } from './specs.ts';
 
 export interface BaseSpec {
   paths: string[];
@@ -40,10 +39,7 @@ export async function readBaseSpec(
 ): Promise<BaseSpec> {
   const own = inputs.location.files.filter(isInRepository).map(formerPaths(changes));
   const paths = unique([...own, ...deletedParts(inputs, changes)]);
-  const texts = await readFiles(
-    repo,
-    paths.map((path) => ({ commit: base, path })),
-  );
+  const texts = await readFilesAt(repo, base, paths);
   const files = paths.flatMap((path, index) => (texts[index] ? { path, text: texts[index] } : []));
   if (files.length === inputs.files.length && files.every(({ text }, index) => text === inputs.files[index]?.text)) {
     return { paths, obligations: inputs.manifest.obligations, enforced: [], findings: [] };
@@ -69,15 +65,10 @@ function deletedParts({ feature_id }: Spec, changes: Change[]): string[] {
     .filter((path) => featureIdOf(path, '') === feature_id && locateSpecs(dirname(path), [path]).length > 0);
 }
 
-function manifestOf({ feature_id, config, signOffs }: Inputs, files: SpecFile[]): Manifest | null {
-  if (files.length === 0) return null;
-  try {
-    return promoted(proposeManifest({ featureId: feature_id, files }).bootstrapManifest, { config, signOffs });
-  } catch (error) {
-    // The change may be what mends it.
-    if (error instanceof SuretyError) return null;
-    throw error;
-  }
+/** A spec that cannot be read is no error here, since the change may be what mends it. */
+function manifestOf(inputs: Inputs, files: SpecFile[]): Manifest | null {
+  const bootstrapManifest = proposeIfReadable(inputs.feature_id, files);
+  return bootstrapManifest && promoted(bootstrapManifest, inputs);
 }
 
 function editFindings(

@@ -1,17 +1,18 @@
 import { join } from 'node:path';
 import { CONFIG_FILE, policyOf } from '../core/config/config.ts';
 import { selectObligations } from '../core/sign-offs/select.ts';
+import { isInRepository, sharesItsFolder } from '../core/spec/locate.ts';
 import type { Manifest } from '../core/spec/manifest.ts';
 import { promoteManifest } from '../core/spec/promote.ts';
 import { type Proposal, proposeManifest } from '../core/spec/propose.ts';
 import { readSidecarManifest } from '../core/spec/sidecar.ts';
 import { git } from '../git/git.ts';
-import { readFiles } from '../git/objects.ts';
+import { readFilesAt } from '../git/objects.ts';
 import type { Repository } from '../git/repository.ts';
 import { featureFolder } from '../store/feature-folder.ts';
 import { readRecord } from '../store/files.ts';
 import type { Rules } from './rules.ts';
-import { isInRepository, type Spec, sharesItsFolder } from './specs.ts';
+import type { Spec } from './specs.ts';
 
 /** A spec with its manifest and the rules that it is judged by. Plain data, so that a run can keep it as an artifact. */
 export interface Inputs extends Spec, Omit<Rules, 'sidecar'> {
@@ -93,9 +94,6 @@ async function isLegacy(repo: Repository, { location }: Spec): Promise<boolean> 
   ]);
   const commit = additions.split('\n').at(-1);
   if (!commit || !isInRepository(location.path)) return false;
-  const texts = await readFiles(
-    repo,
-    location.files.map((path) => ({ commit, path })),
-  );
+  const texts = await readFilesAt(repo, commit, location.files);
   return texts.some((text) => text !== null);
 }

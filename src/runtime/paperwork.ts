@@ -3,11 +3,16 @@ import type { Change } from '../core/change.ts';
 import { CONFIG_FILE } from '../core/config/config.ts';
 import type { Plan } from '../core/plan/plan.ts';
 import { isPlanFor } from '../core/plan/read-plan.ts';
-import { approachPathsOf, sidecarManifestPathOf, sidecarPlanPathOf, signOffsPathOf } from '../core/spec/locate.ts';
-import { readFiles } from '../git/objects.ts';
+import {
+  approachPathsOf,
+  sharesItsFolder,
+  sidecarManifestPathOf,
+  sidecarPlanPathOf,
+  signOffsPathOf,
+} from '../core/spec/locate.ts';
+import { readFilesAt } from '../git/objects.ts';
 import type { Repository } from '../git/repository.ts';
 import type { Inputs } from './inputs.ts';
-import { sharesItsFolder } from './specs.ts';
 
 /** The files that set the rules for a spec. */
 export const ruleFilesOf = ({ location, configPath }: Inputs): string[] => [
@@ -38,9 +43,6 @@ export function paperworkOf(inputs: Inputs, plan: Plan | null, formerFiles: stri
 /** New files that hold a plan for this feature, as one given to `plan submit` or `--plan` does. No plan lists itself. */
 export async function planFilesIn(repo: Repository, head: string, changes: Change[], plan: Plan): Promise<Set<string>> {
   const paths = changes.flatMap(({ path, status }) => (status === 'added' && path.endsWith('.json') ? path : []));
-  const texts = await readFiles(
-    repo,
-    paths.map((path) => ({ commit: head, path })),
-  );
+  const texts = await readFilesAt(repo, head, paths);
   return new Set(paths.filter((_, index) => isPlanFor(plan.feature_id, texts[index] ?? '')));
 }

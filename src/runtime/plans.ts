@@ -6,7 +6,7 @@ import { type Admission, admitPlan } from '../core/plan/admit.ts';
 import type { Plan } from '../core/plan/plan.ts';
 import { readPlan } from '../core/plan/read-plan.ts';
 import { excusedBy, resolveSignOffs } from '../core/sign-offs/resolve.ts';
-import { sidecarPlanPathOf } from '../core/spec/locate.ts';
+import { sharesItsFolder, sidecarPlanPathOf } from '../core/spec/locate.ts';
 import { askGit } from '../git/git.ts';
 import { isAncestor } from '../git/objects.ts';
 import type { Repository } from '../git/repository.ts';
@@ -14,7 +14,7 @@ import { readRecord, readText } from '../store/files.ts';
 import { readOrigin } from '../store/origin.ts';
 import { featureFile } from './feature-files.ts';
 import type { Inputs } from './inputs.ts';
-import { type Spec, sharesItsFolder } from './specs.ts';
+import type { Spec } from './specs.ts';
 
 export function readPlanFile(file: string, name = file): Plan {
   const text = readText(file);

@@ -5,13 +5,13 @@ import type { Finding } from '../core/finding.ts';
 import { parseSignOffs, type SignOffs } from '../core/sign-offs/sign-offs.ts';
 import { trustedSignOffs } from '../core/sign-offs/trust.ts';
 import type { SpecFile } from '../core/spec/limits.ts';
-import { type SpecLocation, sidecarManifestPathOf, signOffsPathOf } from '../core/spec/locate.ts';
-import { listSome, shellWord } from '../core/words.ts';
-import { readFiles } from '../git/objects.ts';
+import { isInRepository, type SpecLocation, sidecarManifestPathOf, signOffsPathOf } from '../core/spec/locate.ts';
+import { listSome, sameText, shellWord } from '../core/words.ts';
+import { readFilesAt } from '../git/objects.ts';
 import type { Repository } from '../git/repository.ts';
 import { readText } from '../store/files.ts';
 import { marksMadeHere } from '../store/sign-off-marks.ts';
-import { isInRepository, type Spec } from './specs.ts';
+import type { Spec } from './specs.ts';
 
 /** What a change is judged by, which the change itself must not get to choose. */
 export interface Rules {
@@ -54,10 +54,8 @@ export async function rulesFromBase(
   const paths = pathsOf(spec.location);
   const [, signOffsPath, sidecarPath] = paths;
   // They are looked for beside the spec as it lay, so that a change cannot rename another spec's into place.
-  const atBase = pathsOf(formerLocation(spec.location, formerPath))
-    .filter(isInRepository)
-    .map((path) => ({ commit: base, path }));
-  const [baseConfig = null, baseSignOffs = null, baseSidecar = null] = await readFiles(repo, atBase);
+  const atBase = pathsOf(formerLocation(spec.location, formerPath)).filter(isInRepository);
+  const [baseConfig = null, baseSignOffs = null, baseSidecar = null] = await readFilesAt(repo, base, atBase);
   const [ownConfig = null, ownSignOffs = null, ownSidecar = null] = paths.map((path) =>
     readText(join(repo.root, path)),
   );
@@ -131,9 +129,6 @@ async function configFor(repo: Repository, override: string | undefined, atBase:
   if (atBase !== null && !sameText(atBase, own)) return parseConfig(atBase, `${CONFIG_FILE} (in the base commit)`);
   return parsed ?? (await import('../checks/detect/detect-project.ts')).detectedConfig(repo.root);
 }
-
-const sameText = (one: string | null, other: string | null) =>
-  one?.replaceAll('\r', '') === other?.replaceAll('\r', '');
 
 /** agentic-orchestrator keeps its features here, and its plans trace the ids of its own manifest. */
 const isPeerSpec = (location: SpecLocation) => /(^|\/)\.aop\/features\//.test(location.path);

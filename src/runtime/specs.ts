@@ -2,7 +2,7 @@ import { existsSync, readdirSync, realpathSync, statSync } from 'node:fs';
 import { basename, join, relative, resolve } from 'node:path';
 import { SuretyError } from '../core/errors.ts';
 import { MAX_SPEC_BYTES, type SpecFile } from '../core/spec/limits.ts';
-import { approachPathsOf, featureIdOf, locateSpecs, type SpecLocation } from '../core/spec/locate.ts';
+import { featureIdOf, locateSpecs, type SpecLocation } from '../core/spec/locate.ts';
 import { listSome } from '../core/words.ts';
 import type { Repository } from '../git/repository.ts';
 import type { Patience } from '../github/patience.ts';
@@ -93,9 +93,3 @@ function readSpec(repo: Repository, location: SpecLocation): Spec {
   });
   return { feature_id: featureIdOf(location.path, basename(repo.root)), location, files };
 }
-
-/** A spec may lie outside the repository, and then no commit has it. */
-export const isInRepository = (path: string): boolean => !path.startsWith('../');
-
-/** A spec that is named for its feature may have other features' specs, and their sidecars, beside it. */
-export const sharesItsFolder = (location: SpecLocation): boolean => approachPathsOf(location).length === 0;

@@ -5,8 +5,8 @@ import { summarise } from '../core/cycle/summary.ts';
 import { heldClaims } from '../core/cycle/turns.ts';
 import { messageOf, SuretyError } from '../core/errors.ts';
 import type { Database } from '../process/sqlite.ts';
+import { inTransaction } from '../process/sqlite.ts';
 import { journalEvent } from './journal.ts';
-import { inTransaction } from './migrations.ts';
 import { saveRevision } from './revisions.ts';
 
 /** Each feature's append-only log of events, and the state that they fold to. */

@@ -1,3 +1,4 @@
+import { isUnderWay } from '../core/cycle/outcome.ts';
 import type { Summary } from '../core/cycle/summary.ts';
 import type { Peer } from '../core/cycle/turns.ts';
 import type { Database } from '../process/sqlite.ts';
@@ -5,7 +6,7 @@ import { drivenFeatures } from './leases.ts';
 
 /** A feature that was under way, and that no live process drives, was interrupted. */
 function asItStands<Row extends Pick<Summary, 'feature_id' | 'outcome'>>(row: Row, driven: Set<string>): Row {
-  const abandoned = ['queued', 'running', 'paused'].includes(row.outcome) && !driven.has(row.feature_id);
+  const abandoned = isUnderWay(row) && !driven.has(row.feature_id);
   return abandoned ? { ...row, outcome: 'interrupted' } : row;
 }
 

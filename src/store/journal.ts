@@ -1,6 +1,7 @@
 import type { Recorded } from '../core/cycle/events.ts';
 import type { FeatureState } from '../core/cycle/state.ts';
 import { stageOf } from '../core/execution/stages.ts';
+import { tokensOf } from '../core/usage.ts';
 import type { Database } from '../process/sqlite.ts';
 
 /** A line of the journal. It is for people and statistics, and grants nothing. */
@@ -87,7 +88,7 @@ function endFields(event: Recorded): Partial<JournalEntry> {
   const report = ending.kind === 'reported' ? ending.report : null;
   const reported = report?.questions ? 'asked' : report?.rejected ? 'rejected' : report?.status;
   const status = reported || (ending.kind === 'halted' ? ending.halt.reason : ending.kind);
-  return { status, cost_usd: usage.cost_usd, tokens: usage.input_tokens + usage.output_tokens };
+  return { status, cost_usd: usage.cost_usd, tokens: tokensOf(usage) };
 }
 
 export function journalProposal(database: Database, state: FeatureState, redactedCommand: string): void {

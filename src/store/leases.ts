@@ -1,6 +1,6 @@
 import { identify, isAlive, type ProcessIdentity } from '../process/identity.ts';
 import type { Database } from '../process/sqlite.ts';
-import { inTransaction } from './migrations.ts';
+import { inTransaction } from '../process/sqlite.ts';
 
 /** The live process that drives a feature. A lease ends with its holder, so there is never one to wait out. */
 export function leaseHolder(database: Database, featureId: string): ProcessIdentity | null {

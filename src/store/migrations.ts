@@ -1,5 +1,6 @@
 import { SuretyError } from '../core/errors.ts';
 import type { Database } from '../process/sqlite.ts';
+import { inTransaction } from '../process/sqlite.ts';
 
 const appendOnly = (table: string) =>
   ['UPDATE', 'DELETE']
@@ -85,17 +86,5 @@ function switchToWal(database: Database): void {
       if ((error as { code?: string }).code !== 'SQLITE_BUSY') throw error;
       inTransaction(database, () => {});
     }
-  }
-}
-
-export function inTransaction<T>(database: Database, work: () => T): T {
-  database.exec('BEGIN IMMEDIATE');
-  try {
-    const result = work();
-    database.exec('COMMIT');
-    return result;
-  } catch (error) {
-    if (database.inTransaction) database.exec('ROLLBACK');
-    throw error;
   }
 }

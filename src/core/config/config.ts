@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { STAGE_IDS } from '../execution/catalog.ts';
+import { CheckLevel, CiTiming, Objective, ProfileName, StagePolicy } from '../execution/choices.ts';
 import { readYaml, unknownKey } from '../read-document.ts';
 import { Duration } from './duration.ts';
 import { Policy } from './policy.ts';
@@ -34,7 +35,7 @@ export const Check = z.strictObject({
   run: Command,
   report: z.string().optional().describe('JUnit XML that the command writes: a path or glob'),
   focus: Command.optional().describe('Runs only the test files that stand in for {files}'),
-  level: z.enum(['static', 'test', 'boundary']).default('test'),
+  level: CheckLevel.default('test'),
   modes: z
     .array(z.enum(['fast', 'full', 'merge']))
     .min(1)
@@ -58,13 +59,10 @@ const namesStages = z.superRefine<Record<string, unknown>>((stages, context) => 
 });
 
 const Execution = z.strictObject({
-  profile: z.enum(['prototype', 'standard', 'full', 'hotfix', 'custom']).optional(),
-  objective: z.enum(['local_change', 'verified_change', 'merge_ready']).optional(),
-  stages: z
-    .record(z.string(), z.enum(['disabled', 'auto', 'enabled', 'required']))
-    .check(namesStages)
-    .default({}),
-  ci: z.enum(['strict', 'parallel']).optional().describe('Whether the review waits for CI or runs beside it'),
+  profile: ProfileName.optional(),
+  objective: Objective.optional(),
+  stages: z.record(z.string(), StagePolicy).check(namesStages).default({}),
+  ci: CiTiming.optional().describe('Whether the review waits for CI or runs beside it'),
   security_paths: z.array(z.string()).default([]).describe('Globs that replace the default sensitive paths'),
 });
 export type ExecutionSettings = z.infer<typeof Execution>;

@@ -5,6 +5,7 @@ import { Finding } from '../finding.ts';
 import { CheckOutcome, Proof, RunRecord, TestEvidence, UncitedTest } from '../proof/evidence.ts';
 import { Kind } from '../sign-offs/kind.ts';
 import { Waiver } from '../sign-offs/sign-offs.ts';
+import { VERDICT_WORDS } from './verdicts.ts';
 
 const Status = z.enum(['missing_trace', 'planned_only', 'in_progress', 'verified', 'deferred', 'out_of_scope']);
 export type Status = z.infer<typeof Status>;
@@ -12,19 +13,7 @@ export type Status = z.infer<typeof Status>;
 const GapClass = z.enum(['planning_gap', 'implementation_gap', 'verification_gap']);
 export type GapClass = z.infer<typeof GapClass>;
 
-/** The one word that people see for an obligation. */
-export const Verdict = z.enum([
-  'proven',
-  'held',
-  'tested',
-  'built',
-  'preserved',
-  'manual',
-  'waived',
-  'remaining',
-  'unconfirmed',
-  'open',
-]);
+export const Verdict = z.enum(VERDICT_WORDS);
 export type Verdict = z.infer<typeof Verdict>;
 
 export const AuditEntry = z.object({

@@ -25,7 +25,5 @@ export const ChangeAudit = z.object({
 });
 export type ChangeAudit = z.infer<typeof ChangeAudit>;
 
-const WORST_FIRST: Conclusion[] = ['failed', 'not_verified', 'verified_with_reservations', 'verified'];
-
 export const worstConclusion = (audits: Audit[]): Conclusion =>
-  WORST_FIRST.find((conclusion) => audits.some((audit) => audit.conclusion === conclusion)) ?? 'not_verified';
+  Conclusion.options.find((conclusion) => audits.some((audit) => audit.conclusion === conclusion)) ?? 'not_verified';

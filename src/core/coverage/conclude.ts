@@ -8,6 +8,7 @@ import { auditEntries } from './entries.ts';
 import type { Facts } from './facts.ts';
 import { auditFindings } from './findings.ts';
 import { rollUp } from './rollup.ts';
+import { isUnsettled } from './verdicts.ts';
 
 export function computeAudit(facts: Facts): Audit {
   const { manifest, plan, evidence } = facts;
@@ -60,8 +61,6 @@ export function unmetChecks({ checks, findings }: Pick<Audit, 'checks' | 'findin
   const allWaived = inherited.length > 0 && !inherited.some(isBlocking);
   return checks.filter((check) => check.required && check.result !== 'pass' && !(check.inherited && allWaived));
 }
-
-const isUnsettled = ({ verdict }: AuditEntry) => verdict === 'open' || verdict === 'unconfirmed';
 
 function conclude({ later }: Facts, entries: AuditEntry[], findings: Finding[], unmet: CheckOutcome[]): Conclusion {
   if (unmet.some(({ result }) => result === 'fail')) return 'failed';

@@ -1,5 +1,6 @@
 import type { Change } from '../change.ts';
 import { groupBy, unique } from '../collections.ts';
+import { fileNameOf } from '../file-names.ts';
 import { normalisePath, within } from '../plan/paths.ts';
 import type { Evidence } from '../proof/evidence.ts';
 import type { Kind } from '../sign-offs/kind.ts';
@@ -40,5 +41,5 @@ export function pathDeriver(changes: Change[], { proofs, uncitedTests }: Evidenc
 }
 
 function stemOf(path: string): string {
-  return (path.slice(path.lastIndexOf('/') + 1).split('.')[0] ?? '').toLowerCase();
+  return (fileNameOf(path).split('.')[0] ?? '').toLowerCase();
 }

@@ -1,3 +1,4 @@
+import { policyOf } from '../config/config.ts';
 import { plansVerification, type TraceEntry } from '../plan/plan.ts';
 import { traceReader } from '../plan/trace.ts';
 import type { Kind } from '../sign-offs/kind.ts';
@@ -21,7 +22,7 @@ export function observer(facts: Facts): Observer {
   const { plan, config, evidence, manifest } = facts;
   const common = (obligation: Obligation, kind: Kind, entry: TraceEntry | null) => ({
     kind,
-    level: config.planning.spec_traceability.evidence,
+    level: policyOf(config).evidence,
     verificationPlanned:
       !NO_VERIFICATION.test(obligation.verification_hint?.trim() ?? '') || (entry !== null && plansVerification(entry)),
     missingTestPaths: entry?.planned_test_paths?.filter((path) => !facts.exists(path)) ?? [],

@@ -1,4 +1,5 @@
 import type { Change } from '../change.ts';
+import { fileNameOf } from '../file-names.ts';
 import type { Finding } from '../finding.ts';
 import { within } from '../plan/paths.ts';
 import { filesOf, type Plan, testPathsOf } from '../plan/plan.ts';
@@ -15,13 +16,11 @@ const LOCK_FILES: Record<string, string> = {
   'Cargo.lock': 'Cargo.toml',
 };
 
-const nameOf = (path: string) => path.slice(path.lastIndexOf('/') + 1);
-
 export function scopeFindings(plan: Plan, changes: Change[]): Finding[] {
   const isPlanned = within([...filesOf(plan), ...testPathsOf(plan), ...(plan.allowed_areas ?? [])]);
   const isForbidden = within(plan.forbidden_areas ?? []);
-  const plannedNames = new Set(changes.filter(({ path }) => isPlanned(path)).map(({ path }) => nameOf(path)));
-  const followsPlannedFile = (path: string) => plannedNames.has(LOCK_FILES[nameOf(path)] ?? '');
+  const plannedNames = new Set(changes.filter(({ path }) => isPlanned(path)).map(({ path }) => fileNameOf(path)));
+  const followsPlannedFile = (path: string) => plannedNames.has(LOCK_FILES[fileNameOf(path)] ?? '');
 
   return changes.flatMap(({ path, status, touched }): Finding[] => {
     const forbidden = isForbidden(path);

@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { Severity } from '../execution/review-ledger.ts';
 import { Plan } from '../plan/plan.ts';
 
 /** A command by itself, or under the key that the execution plan or the config has for it. */
@@ -12,7 +13,7 @@ const Question = z.union([z.string(), z.object({ question: z.string() }).transfo
 const ReviewFinding = z.object({
   id: z.string().optional().describe('The REV- id, when this is an earlier finding that is still open'),
   title: z.string(),
-  severity: z.enum(['critical', 'high', 'medium', 'low']),
+  severity: Severity,
   blocks_approval: z.boolean(),
   path: z.string().nullish(),
   line: z.int().nullish(),

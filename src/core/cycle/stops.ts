@@ -37,11 +37,3 @@ export interface StopDetail {
   lines: string[];
   next?: string[];
 }
-
-const FAILURES: StopReason[] = ['check_failed', 'agent_failed', 'workspace_violation', 'ci_failed', 'error'];
-
-export function outcomeOf(halt: Halt | null): 'ready' | 'interrupted' | 'failed' | 'needs_human' {
-  if (!halt) return 'ready';
-  if (halt.reason === 'stopped') return 'interrupted';
-  return FAILURES.includes(halt.reason) ? 'failed' : 'needs_human';
-}

@@ -4,11 +4,10 @@ import { blockingFindings } from '../execution/review-ledger.ts';
 import { capConclusion } from '../execution/verification.ts';
 import type { Usage } from '../usage.ts';
 import { decide } from './decide.ts';
+import { type Outcome, outcomeOf } from './outcome.ts';
 import { totalUsage } from './spending.ts';
 import type { FeatureState } from './state.ts';
-import { type Halt, outcomeOf, type StopReason } from './stops.ts';
-
-export type Outcome = 'queued' | 'running' | 'paused' | 'merged' | ReturnType<typeof outcomeOf>;
+import type { Halt, StopReason } from './stops.ts';
 
 export interface Summary {
   feature_id: string;
@@ -58,6 +57,12 @@ export function summarise(state: FeatureState): Summary {
     merge_refused,
     halt,
   };
+}
+
+/** A feature that is active and that nothing drives was interrupted. */
+export function summariseAsFound({ state, driven }: { state: FeatureState; driven: boolean }): Summary {
+  const summary = summarise(state);
+  return state.phase === 'active' && !driven ? { ...summary, outcome: 'interrupted' } : summary;
 }
 
 /** The audit's conclusion, lowered by whatever has happened since. */

@@ -1,7 +1,8 @@
 import type { Event } from './events.ts';
+import type { Outcome } from './outcome.ts';
+import { isUnderWay } from './outcome.ts';
 import type { FeatureState, Upstream } from './state.ts';
 import type { TurnKind } from './steps.ts';
-import type { Outcome } from './summary.ts';
 
 /** What one feature needs to know about another. */
 export interface Peer {
@@ -26,8 +27,6 @@ export function heldClaims({ turns, terms, phase, plan }: FeatureState): string[
 /** Work that is bound for another branch is in nobody's way. */
 export const asSeenFrom = (baseRef: string | null, peers: readonly Peer[]): Peer[] =>
   peers.map((peer) => (peer.base_ref === baseRef ? peer : { ...peer, claims: [] }));
-
-const isUnderWay = ({ outcome }: Peer) => outcome === 'queued' || outcome === 'running' || outcome === 'paused';
 
 /**
  * The scheduler's rule. A feature waits for those that it depends on, and for those that took their turn before it on

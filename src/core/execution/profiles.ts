@@ -1,12 +1,6 @@
-import * as z from 'zod';
 import type { StageId } from './catalog.ts';
-import type { Control, StagePolicy } from './schema.ts';
-
-export const ProfileName = z.enum(['prototype', 'standard', 'full', 'hotfix', 'custom']);
-export type ProfileName = z.infer<typeof ProfileName>;
-
-export const Objective = z.enum(['local_change', 'verified_change', 'merge_ready']);
-export type Objective = z.infer<typeof Objective>;
+import type { Objective, ProfileName, StagePolicy } from './choices.ts';
+import type { Control } from './schema.ts';
 
 interface Profile {
   intent: string;

@@ -2,17 +2,10 @@ import * as z from 'zod';
 import { sha256 } from '../hash.ts';
 import { canonicalJson } from './canonical-json.ts';
 import { STAGE_IDS, stageEntry } from './catalog.ts';
+import { CheckLevel, CiTiming, Objective, ProfileName, StagePolicy } from './choices.ts';
 import { bindCommand } from './commands.ts';
 import { Conclusion } from './conclusion.ts';
-import { Objective, ProfileName } from './profiles.ts';
-import {
-  CheckLevel,
-  CiTiming,
-  ExecutedEvidence,
-  type ExecutionPlan,
-  StagePolicy,
-  type Verification,
-} from './schema.ts';
+import { ExecutedEvidence, type ExecutionPlan, type Verification } from './schema.ts';
 import { Layer, StartStage } from './settings.ts';
 import { criterionIds } from './verification-rules.ts';
 

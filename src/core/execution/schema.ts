@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { EXECUTORS, STAGE_IDS } from './catalog.ts';
+import { CheckLevel, CiTiming, StagePolicy } from './choices.ts';
 
 export const CONTRACT_VERSION = 3;
 
@@ -10,9 +11,6 @@ const orNull = <Schema extends z.ZodType>(schema: Schema) => schema.nullable().d
 const listOf = <Schema extends z.ZodType>(schema: Schema) => z.array(schema).default(() => []);
 
 export const Sha256 = z.string().regex(/^[0-9a-f]{64}$/, 'expected 64 lowercase hex digits');
-
-export const StagePolicy = z.enum(['disabled', 'auto', 'enabled', 'required']);
-export type StagePolicy = z.infer<typeof StagePolicy>;
 
 export const StageV1 = z.strictObject({
   stage_id: StageId,
@@ -57,8 +55,6 @@ const ConditionalObligation = z.object({
 });
 export type ConditionalObligation = z.infer<typeof ConditionalObligation>;
 
-export const CiTiming = z.enum(['strict', 'parallel']);
-
 const Control = z.object({
   control_id: z.enum(['ci', 'merge']),
   requirement: z.enum(['required', 'optional', 'not_required']),
@@ -80,8 +76,6 @@ const Criteria = z.object({
   reason: z.string().default(''),
 });
 export type Criteria = z.infer<typeof Criteria>;
-
-export const CheckLevel = z.enum(['static', 'test', 'boundary']);
 
 export const PlannedCheck = z.object({
   id: Text,

@@ -1,8 +1,8 @@
 import * as z from 'zod';
 import { CONFIG_FILE, type ExecutionSettings } from '../config/config.ts';
 import { isStageId, STAGE_IDS, type StageId } from './catalog.ts';
-import { Objective, objectiveExcludes, objectiveNeeds, PROFILES, ProfileName, profileNeeds } from './profiles.ts';
-import { StagePolicy } from './schema.ts';
+import { Objective, ProfileName, StagePolicy } from './choices.ts';
+import { objectiveExcludes, objectiveNeeds, PROFILES, profileNeeds } from './profiles.ts';
 
 /** What was typed on the command line, unchecked. */
 export const Invocation = z.object({

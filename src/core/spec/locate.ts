@@ -1,4 +1,5 @@
 import { groupBy } from '../collections.ts';
+import { fileNameOf, folderOf, MARKDOWN } from '../file-names.ts';
 
 export interface SpecLocation {
   /** The spec file, or the feature's folder when it has several. */
@@ -6,7 +7,6 @@ export interface SpecLocation {
   files: string[];
 }
 
-const MARKDOWN = /\.(md|markdown|mdx)$/i;
 /** Files that take their feature's name from their folder, the preferred first. */
 const MAIN_FILES = ['spec.md', 'requirements.md', 'bugfix.md'];
 const APPROACH_FILES = ['proposal.md', 'plan.md', 'design.md', 'tasks.md'];
@@ -15,17 +15,15 @@ const COMPANION_FILE =
 const COMPANION_FOLDER = /^(archived?|checklists|contracts|research|templates|steering|node_modules|\.(?!kiro$).*)$/i;
 const OPENSPEC_DELTA = /^((?:.*\/)?changes\/(?:archive\/)?[^/]+)\/specs\/.+\/spec\.md$/i;
 
-const nameOf = (path: string): string => path.slice(path.lastIndexOf('/') + 1);
-const folderOf = (path: string): string => path.slice(0, Math.max(0, path.lastIndexOf('/')));
 const join = (folder: string, name: string): string => (folder ? `${folder}/${name}` : name);
-const isMain = (path: string): boolean => MAIN_FILES.includes(nameOf(path).toLowerCase());
-const stemOf = (path: string): string => nameOf(path).replace(/\.(md|markdown|mdx|txt)$/i, '');
+const isMain = (path: string): boolean => MAIN_FILES.includes(fileNameOf(path).toLowerCase());
+const stemOf = (path: string): string => fileNameOf(path).replace(/\.(md|markdown|mdx|txt)$/i, '');
 
 /** The feature's name, safe as a folder name and as one component of a git branch. */
 export function featureIdOf(specPath: string, repoFolderName: string): string {
   // OpenSpec dates a change as it archives it.
   const path = specPath.replace(/((?:^|\/)changes\/archive\/)\d{4}-\d\d-\d\d-/, '$1');
-  const name = isMain(path) ? nameOf(featureFolderOf(path)) : stemOf(path);
+  const name = isMain(path) ? fileNameOf(featureFolderOf(path)) : stemOf(path);
   const safe = (name || repoFolderName)
     .normalize('NFC')
     .replace(/[^\p{L}\p{M}\p{N}._-]+/gu, '-')
@@ -54,7 +52,7 @@ export function locateSpecs(target: string, paths: readonly string[]): SpecLocat
   return [
     ...[...features].filter(([folder]) => !isInsideFeature(folder)).map(([folder, files]) => locationOf(folder, files)),
     ...documents
-      .filter((path) => !COMPANION_FILE.test(nameOf(path)) && !isInsideFeature(path))
+      .filter((path) => !COMPANION_FILE.test(fileNameOf(path)) && !isInsideFeature(path))
       .map((path) => ({ path, files: [path] })),
   ].sort((a, b) => (a.path < b.path ? -1 : 1));
 }
@@ -62,7 +60,7 @@ export function locateSpecs(target: string, paths: readonly string[]): SpecLocat
 /** A folder that holds a spec.md is a feature, even one called `templates`; only an archive never is. */
 function inCompanionFolder(path: string, prefix: string): boolean {
   const folders = path.slice(prefix.length).split('/').slice(0, -1);
-  const isFeature = nameOf(path).toLowerCase() === 'spec.md' && /(^|\/)specs\/[^/]+\/[^/]+$/.test(path);
+  const isFeature = fileNameOf(path).toLowerCase() === 'spec.md' && /(^|\/)specs\/[^/]+\/[^/]+$/.test(path);
   return (isFeature ? folders.slice(0, -1) : folders).some((folder) => COMPANION_FOLDER.test(folder));
 }
 
@@ -71,7 +69,7 @@ function featureFolderOf(path: string): string {
 }
 
 function locationOf(folder: string, mainFiles: string[]): SpecLocation {
-  const rank = (path: string) => MAIN_FILES.indexOf(nameOf(path).toLowerCase());
+  const rank = (path: string) => MAIN_FILES.indexOf(fileNameOf(path).toLowerCase());
   const files = mainFiles.toSorted((a, b) => rank(a) - rank(b));
   return { path: files.length === 1 && files[0] ? files[0] : folder, files };
 }
@@ -93,3 +91,9 @@ export function approachPathsOf(spec: SpecLocation): string[] {
   const folder = isFolder(spec) ? spec.path : featureFolderOf(spec.path);
   return APPROACH_FILES.map((name) => join(folder, name));
 }
+
+/** A spec may lie outside the repository, and then no commit has it. */
+export const isInRepository = (path: string): boolean => !path.startsWith('../');
+
+/** A spec that is named for its feature may have other features' specs, and their sidecars, beside it. */
+export const sharesItsFolder = (location: SpecLocation): boolean => approachPathsOf(location).length === 0;

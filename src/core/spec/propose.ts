@@ -1,3 +1,4 @@
+import { SuretyError } from '../errors.ts';
 import type { Finding } from '../finding.ts';
 import { sha256 } from '../hash.ts';
 import { doubtsAbout } from './doubts.ts';
@@ -48,6 +49,16 @@ export function proposeManifest(input: { featureId: string; files: SpecFile[]; e
     added,
     removed,
   };
+}
+
+/** Null when the text is empty, too large or no spec at all. */
+export function proposeIfReadable(featureId: string, files: SpecFile[]): Manifest | null {
+  try {
+    return proposeManifest({ featureId, files }).bootstrapManifest;
+  } catch (error) {
+    if (error instanceof SuretyError) return null;
+    throw error;
+  }
 }
 
 function onlyIn(obligations: Obligation[], others: Obligation[]): Obligation[] {

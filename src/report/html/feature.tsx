@@ -1,5 +1,6 @@
 import type { ComponentChildren } from 'preact';
 import { useLayoutEffect, useRef } from 'preact/hooks';
+import { isUnsettled } from '../../core/coverage/verdicts.ts';
 import { count, shortSha } from '../../core/words.ts';
 import { countsLine } from '../counts.ts';
 import { inWords } from '../text/layout.ts';
@@ -8,7 +9,7 @@ import { Checks, Findings } from './findings.tsx';
 import { Matrix } from './matrix.tsx';
 import { ObligationPage } from './obligation.tsx';
 import { NextStep, Section, Sentence, Title } from './parts.tsx';
-import { costOf, isUnsettled, OutcomeStatus } from './status.tsx';
+import { costOf, OutcomeStatus } from './status.tsx';
 import { Timeline } from './timeline.tsx';
 import type { FeatureView, ObligationView, RunView } from './view.ts';
 

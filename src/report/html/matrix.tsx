@@ -1,7 +1,8 @@
 import { useState } from 'preact/hooks';
+import { isUnsettled } from '../../core/coverage/verdicts.ts';
 import { FIRST, Filter, IS_WRITTEN, matcher, Section, Sentence, useFirst } from './parts.tsx';
 import { hrefOf } from './route.ts';
-import { Icon, isUnsettled, type Tone, VERDICTS } from './status.tsx';
+import { Icon, type Tone, VERDICTS } from './status.tsx';
 import type { FeatureView, Mark, ObligationView } from './view.ts';
 
 export const STEPS = ['planned', 'built', 'tested', 'proven'] as const;

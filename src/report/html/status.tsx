@@ -71,8 +71,6 @@ export const VERDICTS: Record<ObligationView['verdict'], Tone> = {
   open: 'bad',
 };
 
-export const isUnsettled = ({ verdict }: ObligationView): boolean => verdict === 'open' || verdict === 'unconfirmed';
-
 const compact = new Intl.NumberFormat('en', { notation: 'compact' });
 
 /** Some agents report tokens and no price. */

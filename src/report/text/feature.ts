@@ -1,5 +1,6 @@
 import type { FeatureReport, FeatureSummary, ReviewItem } from '../../core/cycle/feature-report.ts';
 import { labelOf } from '../../core/spec/manifest.ts';
+import { tokensOf } from '../../core/usage.ts';
 import { abridge, count, shortSha } from '../../core/words.ts';
 import { countsLine } from '../counts.ts';
 import { nextCommand } from '../verdicts.ts';
@@ -31,7 +32,7 @@ export function featureText({ summary, audit, review_findings, proposal }: Featu
 }
 
 function factLines({ branch, built_on, pull_request, usage }: FeatureSummary): string[] {
-  const tokens = usage.input_tokens + usage.output_tokens;
+  const tokens = tokensOf(usage);
   const spent = [
     count(usage.agent_calls, 'agent call'),
     tokens > 0 && count(tokens, 'token'),

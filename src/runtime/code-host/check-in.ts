@@ -2,9 +2,8 @@ import { branchOf } from '../../core/cycle/branch.ts';
 import type { FeatureState } from '../../core/cycle/state.ts';
 import { SuretyError } from '../../core/errors.ts';
 import { stageOf } from '../../core/execution/stages.ts';
-import { moveBranch } from '../../git/branches.ts';
-import { git, splitNul } from '../../git/git.ts';
-import { isAncestor, resolveCommit } from '../../git/objects.ts';
+import { checkoutOf, moveBranch, tipOf } from '../../git/branches.ts';
+import { isAncestor } from '../../git/objects.ts';
 import type { Repository } from '../../git/repository.ts';
 import { connect, type GitHub } from '../../github/client.ts';
 import { findPull, type Pull } from '../../github/pulls.ts';
@@ -36,7 +35,7 @@ export async function checkIn(repo: Repository, launch: Launch, arrival: Arrival
 
   const pushed = await fetchBranch(repo, github, branch);
   if (!pushed) return launch;
-  const tip = await resolveCommit(repo, `refs/heads/${branch}`);
+  const tip = await tipOf(repo, branch);
   const state = await knownState(repo, feature_id);
   if (state || (arrival.drivenElsewhere && readOrigin(repo.root, feature_id)?.run)) {
     if (state?.phase === 'finished' && pull && tip) await catchUp(repo, github, state, { pull, tip, pushed }, arrival);
@@ -100,6 +99,5 @@ async function catchUp(
 
 /** A branch that is checked out somewhere is never moved under its files. */
 async function canAdvance(repo: Repository, branch: string, from: string, to: string): Promise<boolean> {
-  const worktrees = splitNul(await git(repo.root, ['worktree', 'list', '--porcelain', '-z']));
-  return !worktrees.includes(`branch refs/heads/${branch}`) && isAncestor(repo, from, to);
+  return !(await checkoutOf(repo, branch)) && isAncestor(repo, from, to);
 }

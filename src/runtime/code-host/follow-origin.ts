@@ -2,9 +2,10 @@ import type { Event } from '../../core/cycle/events.ts';
 import type { FeatureState } from '../../core/cycle/state.ts';
 import { SuretyError } from '../../core/errors.ts';
 import { listSome } from '../../core/words.ts';
-import { askGit, git, WITHOUT_HOOKS } from '../../git/git.ts';
+import { askGit } from '../../git/git.ts';
 import { combine } from '../../git/merge.ts';
 import type { Repository } from '../../git/repository.ts';
+import { resetWorktree } from '../../git/worktree.ts';
 import type { GitHub } from '../../github/client.ts';
 import { fetchBranch } from '../../github/remote.ts';
 import { inputsOf, type StepContext } from '../steps/context.ts';
@@ -32,7 +33,7 @@ export async function followOrigin(
   }
   const base_sha = await baseUnder(repo, github, state, head_sha, base);
   const { dir } = await enterWorkspace(repo, state, inputsOf(state, context).config);
-  await git(dir, [...WITHOUT_HOOKS, 'reset', '--quiet', '--hard', head_sha]);
+  await resetWorktree(dir, head_sha);
   return base_sha === state.base_sha
     ? { type: 'ci_ended', result: 'moved', head_sha }
     : { type: 'synced', base_sha, head_sha, conflicts: null };

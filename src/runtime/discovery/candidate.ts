@@ -1,10 +1,9 @@
 import { basename } from 'node:path';
 import type { Change } from '../../core/change.ts';
-import { SuretyError } from '../../core/errors.ts';
 import { featureIdOf, type SpecLocation } from '../../core/spec/locate.ts';
 import type { Obligation } from '../../core/spec/manifest.ts';
-import { proposeManifest } from '../../core/spec/propose.ts';
-import { readFiles } from '../../git/objects.ts';
+import { proposeIfReadable } from '../../core/spec/propose.ts';
+import { readFilesAt } from '../../git/objects.ts';
 import type { Repository } from '../../git/repository.ts';
 import type { Spec } from '../specs.ts';
 
@@ -27,9 +26,9 @@ export const idOf = (repo: Repository, path: string): string => featureIdOf(path
 
 /** Any number of specs as one commit has them, in one git process. */
 export async function specsAt(repo: Repository, commit: string, locations: SpecLocation[]): Promise<Spec[]> {
-  const wanted = locations.flatMap(({ files }) => files.map((path) => ({ commit, path })));
-  const texts = await readFiles(repo, wanted);
-  const textOf = new Map(wanted.map(({ path }, index) => [path, texts[index] ?? '']));
+  const paths = locations.flatMap(({ files }) => files);
+  const texts = await readFilesAt(repo, commit, paths);
+  const textOf = new Map(paths.map((path, index) => [path, texts[index]]));
   return locations.map((location) => ({
     feature_id: idOf(repo, location.path),
     location,
@@ -38,11 +37,5 @@ export async function specsAt(repo: Repository, commit: string, locations: SpecL
 }
 
 /** None when the document is empty or cannot be read: a search passes over many that are no specs. */
-export function obligationsOf({ feature_id: featureId, files }: Spec): Obligation[] {
-  try {
-    return proposeManifest({ featureId, files }).bootstrapManifest.obligations;
-  } catch (error) {
-    if (error instanceof SuretyError) return [];
-    throw error;
-  }
-}
+export const obligationsOf = ({ feature_id, files }: Spec): Obligation[] =>
+  proposeIfReadable(feature_id, files)?.obligations ?? [];

@@ -1,7 +1,7 @@
 import type { Change } from '../../core/change.ts';
+import { MARKDOWN } from '../../core/file-names.ts';
 import { homeOf, isLoneSpec } from './catalog.ts';
 
-const MARKDOWN = /\.(md|markdown|mdx)$/i;
 const ATTACHMENT = /\.(png|jpe?g|gif|svg|pdf)$|\/contracts\/[^/]+\.(ya?ml|json)$|\/\.(openspec\.yaml|config\.kiro)$/i;
 /** Sign-offs, and what spec tools rewrite as they plan. */
 const COMES_WITH_A_SPEC = /\.surety\.yaml$|^(AGENTS|CLAUDE|GEMINI)\.md$|^\.specify\/feature\.json$/;

@@ -5,7 +5,7 @@ import type { UncitedTest } from '../../core/proof/evidence.ts';
 import { declaredTests } from '../../core/proof/sources/declared-tests.ts';
 import { languageOf } from '../../core/proof/sources/language.ts';
 import { mayHoldTests } from '../../core/proof/sources/roles.ts';
-import { listFiles, readFiles } from '../../git/objects.ts';
+import { listFiles, readFilesAt } from '../../git/objects.ts';
 import type { Repository } from '../../git/repository.ts';
 
 /** What a link can name in one commit. */
@@ -40,10 +40,7 @@ export async function catalogOf(
   const named = new Set([...ran.map(({ file }) => file), ...links.map((link) => link.split(/::| > /)[0])]);
   // Rust keeps its unit tests beside the code.
   const files = paths.filter((path) => mayHoldTests(path) || named.has(path) || languageOf(path) === 'rust');
-  const texts = await readFiles(
-    repo,
-    files.map((path) => ({ commit, path })),
-  );
+  const texts = await readFilesAt(repo, commit, files);
   const declared = files.map((path, index) => declaredTests(path, texts[index] ?? ''));
   const opaqueFiles = new Set(
     files.filter((path, index) => languageOf(path) === 'other' || declared[index]?.some(({ computed }) => computed)),

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { type Answer, answer } from '../../core/answer.ts';
 import { branchOf } from '../../core/cycle/branch.ts';
-import { summarise } from '../../core/cycle/summary.ts';
+import { summariseAsFound } from '../../core/cycle/summary.ts';
 import { type ErrorBody, SuretyError } from '../../core/errors.ts';
 import { listSome } from '../../core/words.ts';
 import { branchTips } from '../../git/branches.ts';
@@ -42,10 +42,8 @@ export async function merge(options: MergeOptions): Promise<Answer<Features>> {
   const tips = await branchTips(repo, branchOf(''));
   const features = [];
   for (const id of ids) {
-    const { state, driven } = await requireRun(mailbox, id);
-    const summary = summarise(state);
-    const outcome = state.phase === 'active' && !driven ? 'interrupted' : summary.outcome;
-    features.push(describeSummary(repo.root, { ...summary, outcome }, tips.get(state.branch) ?? null));
+    const found = await requireRun(mailbox, id);
+    features.push(describeSummary(repo.root, summariseAsFound(found), tips.get(found.state.branch) ?? null));
   }
   return answer({ features }, refusal);
 }

@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { type Answer, answer } from '../../core/answer.ts';
-import { summarise } from '../../core/cycle/summary.ts';
+import { isUnderWay } from '../../core/cycle/outcome.ts';
+import { summariseAsFound } from '../../core/cycle/summary.ts';
 import { errorBody } from '../../core/errors.ts';
 import { duration, listSome } from '../../core/words.ts';
 import { endOrphan } from '../../process/supervise.ts';
@@ -27,10 +28,10 @@ export async function stop(options: StopOptions = {}): Promise<Answer<Features>>
   const ids: string[] = [];
   for (const id of named ? [named] : await unsettled(mailbox)) {
     const found = await requireRun(mailbox, id);
-    const isUnderWay = found.state.phase === 'active';
-    if (isUnderWay && found.driven) await mailbox.send(id, { type: 'stop_requested' });
-    else if (isUnderWay) await endOrphan(pidFileOf(repo, id));
-    if (isUnderWay || named) ids.push(id);
+    const isActive = found.state.phase === 'active';
+    if (isActive && found.driven) await mailbox.send(id, { type: 'stop_requested' });
+    else if (isActive) await endOrphan(pidFileOf(repo, id));
+    if (isActive || named) ids.push(id);
   }
 
   const deadline = Date.now() + PATIENCE_MS;
@@ -41,11 +42,9 @@ export async function stop(options: StopOptions = {}): Promise<Answer<Features>>
       await sleep(100);
       found = await requireRun(mailbox, id);
     }
-    const summary = summarise(found.state);
-    const abandoned = found.state.phase === 'active' && !found.driven;
-    features.push(describeSummary(repo.root, abandoned ? { ...summary, outcome: 'interrupted' } : summary));
+    features.push(describeSummary(repo.root, summariseAsFound(found)));
   }
-  const going = features.filter(({ outcome }) => ['queued', 'running', 'paused'].includes(outcome));
+  const going = features.filter(isUnderWay);
   const message = `Still under way after ${duration(PATIENCE_MS)}: ${listSome(going.map(({ feature_id }) => feature_id))}.`;
   const late = errorBody('NOT_STOPPED', message, { next: 'surety status', retryable: true });
   return answer({ features }, going.length > 0 ? late : null);

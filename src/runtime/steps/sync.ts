@@ -5,10 +5,9 @@ import type { FeatureState } from '../../core/cycle/state.ts';
 import { SuretyError } from '../../core/errors.ts';
 import type { Finding } from '../../core/finding.ts';
 import { listSome } from '../../core/words.ts';
-import { git, WITHOUT_HOOKS } from '../../git/git.ts';
 import { combine, holdsWork, type Merged } from '../../git/merge.ts';
 import { isAncestor } from '../../git/objects.ts';
-import { whileRewriting } from '../../git/worktree.ts';
+import { resetWorktree } from '../../git/worktree.ts';
 import { readRecord, writeJson } from '../../store/files.ts';
 import { inputsOf, type StepContext, scratchOf } from './context.ts';
 import { enterWorkspace } from './workspace.ts';
@@ -45,8 +44,7 @@ export async function sync(state: FeatureState, context: StepContext): Promise<E
   const conflicts = unique([...inherited, ...merged.conflicts]);
   if (conflicts.length > 0) writeJson(file, { commit: inherited.length > 0 ? earlier?.commit : commit, conflicts });
   // A reset, since the branch may be on an earlier try at this same merge.
-  if (commit !== state.head_sha)
-    await whileRewriting(dir, () => git(dir, [...WITHOUT_HOOKS, 'reset', '--quiet', '--hard', commit]));
+  if (commit !== state.head_sha) await resetWorktree(dir, commit);
 
   const findings = conflicts.map(
     (path): Finding => ({

@@ -7,8 +7,9 @@ import type { FeatureState } from '../../core/cycle/state.ts';
 import { securityGate } from '../../core/execution/security-gate.ts';
 import type { Finding } from '../../core/finding.ts';
 import { laterObligations } from '../../core/plan/slices.ts';
+import { sameText } from '../../core/words.ts';
 import { changesBetween } from '../../git/changes.ts';
-import { readFiles } from '../../git/objects.ts';
+import { readFilesAt } from '../../git/objects.ts';
 import { caughtLines } from '../../report/text/caught.ts';
 import { saveAudit } from '../feature-files.ts';
 import { checksFor, judge, type Trial } from '../judge.ts';
@@ -77,10 +78,7 @@ async function contentFindings(
 ) {
   const rules = changes.flatMap(({ path, touched }) => (touched && Object.hasOwn(ruleTexts, path) ? path : []));
   const conflicted = state.conflicts ? context.artifacts.get<string[]>(state.conflicts) : [];
-  const texts = await readFiles(
-    context.repo,
-    [...rules, ...conflicted].map((path) => ({ commit, path })),
-  );
+  const texts = await readFilesAt(context.repo, commit, [...rules, ...conflicted]);
   const blocking = (code: string, path: string, message: string, next_step: string): Finding => ({
     code,
     severity: 'blocking',
@@ -90,7 +88,7 @@ async function contentFindings(
   });
   return [
     ...rules
-      .filter((path, index) => texts[index]?.replaceAll('\r', '') !== ruleTexts[path]?.replaceAll('\r', ''))
+      .filter((path, index) => !sameText(texts[index], ruleTexts[path]))
       .map((path) =>
         blocking(
           'RULES_CHANGED',

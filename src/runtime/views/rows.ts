@@ -1,6 +1,7 @@
 import type { Audit, Rollup } from '../../core/coverage/audit.ts';
 import type { FeatureSummary } from '../../core/cycle/feature-report.ts';
 import { isBlocking } from '../../core/finding.ts';
+import { tokensOf } from '../../core/usage.ts';
 import { count, shortSha } from '../../core/words.ts';
 import type { FeatureRow } from '../../report/html/view.ts';
 
@@ -16,7 +17,7 @@ export function runRow(summary: FeatureSummary): FeatureRow {
     ...{ feature_id, outcome, stage, paused_until, stale, conclusion },
     coverage: rollup && coverageOf(rollup),
     cost_usd: usage.cost_usd,
-    tokens: usage.input_tokens + usage.output_tokens,
+    tokens: tokensOf(usage),
     attention: runAttention(summary),
   };
 }

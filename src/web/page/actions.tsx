@@ -1,3 +1,4 @@
+import { isUnderWay } from '../../core/cycle/outcome.ts';
 import type { FeatureView, ObligationView } from '../../report/html/view.ts';
 import { inWords } from '../../report/text/layout.ts';
 import type { Strategy } from '../../runtime/merge/result.ts';
@@ -12,7 +13,6 @@ const STRATEGIES: Record<Strategy, string> = {
 
 /** Only those that can apply to the feature as it stands. */
 export function Actions({ view: { row, run, obligations }, actor }: { view: FeatureView; actor: Actor }) {
-  const isUnderWay = ['queued', 'running', 'paused'].includes(row.outcome);
   const proposed = obligations.filter(
     ({ proposal, verdict }) => proposal && (verdict === 'unconfirmed' || verdict === 'pending'),
   );
@@ -25,7 +25,7 @@ export function Actions({ view: { row, run, obligations }, actor }: { view: Feat
   return (
     <>
       {proposed.length > 0 && <Confirm proposed={proposed} actor={actor} />}
-      {isUnderWay && button('stop', 'Stop')}
+      {isUnderWay(row) && button('stop', 'Stop')}
       {run &&
         row.attention &&
         !run.questions.length &&
