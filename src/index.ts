@@ -27,7 +27,7 @@ export { type AuditOptions, audit, auditChange, type ChangeAuditOptions } from '
 export { type CleanOptions, clean } from './runtime/operations/clean.ts';
 export { explain } from './runtime/operations/explain.ts';
 export { featureContext } from './runtime/operations/feature-context.ts';
-export { history, stats } from './runtime/operations/history.ts';
+export { history } from './runtime/operations/history.ts';
 export { installHook, uninstallHook } from './runtime/operations/hook.ts';
 export { draftLinks, link } from './runtime/operations/link.ts';
 export { logs } from './runtime/operations/logs.ts';
@@ -36,6 +36,7 @@ export { type MergeOptions, merge } from './runtime/operations/merge.ts';
 export { resume } from './runtime/operations/resume.ts';
 export { dryRun, type RunOptions, run } from './runtime/operations/run.ts';
 export { confirm, waive } from './runtime/operations/sign-off.ts';
+export { stats } from './runtime/operations/stats.ts';
 export { status } from './runtime/operations/status.ts';
 export { stop } from './runtime/operations/stop.ts';
 export { submitPlan, updatePlan } from './runtime/operations/submit-plan.ts';

@@ -2,7 +2,7 @@ import type { Usage } from '../core/usage.ts';
 import { projectInstructions } from './advice.ts';
 import { type ClaudeState, readClaudeLine } from './claude-events.ts';
 import { permissionFlags } from './claude-permissions.ts';
-import type { Answer, Interruption, Turn, TurnOutcome } from './executor.ts';
+import type { Answered, Interruption, Turn, TurnOutcome } from './executor.ts';
 import { badLogin, crashed, noCredit, overBudget, rateLimited } from './failures.ts';
 import { outputSchema } from './output-schema.ts';
 import { type Watched, watchAgent } from './watch.ts';
@@ -46,7 +46,7 @@ function conclude(
   turn: Turn,
   { result, retry, error, resetAt }: ClaudeState,
   { fault }: Watched,
-): Answer | Interruption {
+): Answered | Interruption {
   // A model that never gave structured output, or never a valid one, gets the repair request.
   if (result && (!result.is_error || result.subtype === 'error_max_structured_output_retries')) {
     return { kind: 'answered', text: JSON.stringify(result.structured_output) ?? null, session: result.session_id };

@@ -8,7 +8,7 @@ import { projectInstructions } from './advice.ts';
 import { type CodexState, readCodexLine } from './codex-events.ts';
 import { permissionFlags } from './codex-permissions.ts';
 import { resetTime } from './codex-reset.ts';
-import type { Answer, Interruption, Turn, TurnOutcome } from './executor.ts';
+import type { Answered, Interruption, Turn, TurnOutcome } from './executor.ts';
 import { badLogin, crashed, noCredit, rateLimited } from './failures.ts';
 import { outputSchema, strictSchema } from './output-schema.ts';
 import { type Watched, watchAgent } from './watch.ts';
@@ -48,7 +48,7 @@ function isRetriedInVain(error: string): boolean {
   return (retries > 1 && BAD_LOGIN.test(error)) || (retries > 2 && RATE_LIMIT.test(error));
 }
 
-function conclude(turn: Turn, state: CodexState, { fault }: Watched): Answer | Interruption {
+function conclude(turn: Turn, state: CodexState, { fault }: Watched): Answered | Interruption {
   if (state.ending === 'completed') return { kind: 'answered', text: state.lastMessage ?? null, session: state.thread };
   const detail =
     state.error?.replace(/^Reconnecting\S* \S+ \((.*)\)$/s, '$1') ?? fault?.detail ?? 'it ended without a result.';

@@ -45,7 +45,7 @@ export type Interruption = RateLimit | Failure | { kind: 'aborted' };
 export type AgentOutcome<Result> = { usage: Usage } & ({ kind: 'result'; result: Result } | Interruption);
 
 /** The agent finished its turn. Nothing about `text` has been checked. */
-export interface Answer {
+export interface Answered {
   kind: 'answered';
   text: string | null;
   /** Lets a repair request continue the same conversation. */
@@ -60,7 +60,7 @@ export interface Turn extends AgentRequest {
   resume?: { session: string; usage: Usage };
 }
 
-export type TurnOutcome = { usage: Usage } & (Answer | Interruption);
+export type TurnOutcome = { usage: Usage } & (Answered | Interruption);
 
 /** Runs one turn of an agent. Leaves no process behind, and reports what the agent does wrong without throwing. */
 export type Executor = (turn: Turn) => Promise<TurnOutcome>;

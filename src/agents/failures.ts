@@ -26,7 +26,7 @@ const failure = (cause: Failure['cause'], message: string, next: string): Failur
   next,
 });
 
-const inWords = (ms: number): string => (ms % 60_000 === 0 ? `${ms / 60_000}m` : `${ms / 1000}s`);
+const asInConfig = (ms: number): string => (ms % 60_000 === 0 ? `${ms / 60_000}m` : `${ms / 1000}s`);
 
 export const missingProgram = (agent: Agent, program: string): Failure =>
   failure(
@@ -52,14 +52,14 @@ export const rateLimited = ({ agent }: AgentRequest, detail: string, resetAt: nu
 export const timedOut = ({ agent, stage, timeoutMs }: AgentRequest): Failure =>
   failure(
     'timeout',
-    `${nameOf(agent)} timed out: it did not finish ${stage} within ${inWords(timeoutMs)}.`,
+    `${nameOf(agent)} timed out: it did not finish ${stage} within ${asInConfig(timeoutMs)}.`,
     'Raise `limits.stage_timeout` in surety.yaml, or split the spec.',
   );
 
 export const wentIdle = ({ agent, stage, idleTimeoutMs, logFile }: AgentRequest): Failure =>
   failure(
     'idle',
-    `${nameOf(agent)} was idle for ${inWords(idleTimeoutMs)} in ${stage}, and was stopped.`,
+    `${nameOf(agent)} was idle for ${asInConfig(idleTimeoutMs)} in ${stage}, and was stopped.`,
     `Read ${logFile}. If the agent works in silence for that long, raise \`limits.idle_timeout\` in surety.yaml.`,
   );
 

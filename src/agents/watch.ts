@@ -5,7 +5,7 @@ import type { Interruption, Turn } from './executor.ts';
 import { timedOut, wentIdle } from './failures.ts';
 import { splitLines } from './lines.ts';
 
-export interface Watch {
+export interface AgentProgram {
   argv: string[];
   env?: NodeJS.ProcessEnv;
   stopSignal?: NodeJS.Signals;
@@ -35,9 +35,9 @@ const STACK_TRACE = /^\s+at |^Node\.js v|^\s*$/;
 export const afterResultMs = (turn: Turn): number => Math.min(10_000, turn.idleTimeoutMs);
 
 /** Runs an agent's program on the turn's prompt, under the total, idle and after-result timers. */
-export async function watchAgent(turn: Turn, watch: Watch): Promise<Watched> {
+export async function watchAgent(turn: Turn, program: AgentProgram): Promise<Watched> {
   const stop = new AbortController();
-  const output = readOutput(turn, watch);
+  const output = readOutput(turn, program);
   let activeAt = 0;
   let finishedAt: number | undefined;
   let timer: NodeJS.Timeout | undefined;
@@ -46,20 +46,20 @@ export async function watchAgent(turn: Turn, watch: Watch): Promise<Watched> {
     // What an agent prints as it is being stopped is no result.
     if (stop.signal.aborted || Date.now() >= turn.deadline) return;
     const now = performance.now();
-    finishedAt ??= watch.hasFinished() ? now : undefined;
+    finishedAt ??= program.hasFinished() ? now : undefined;
     if (finishedAt !== undefined) {
       if (now - finishedAt >= afterResultMs(turn)) stop.abort('lingering');
-    } else if (now - activeAt >= turn.idleTimeoutMs / 4 && watch.isWaiting(pid)) activeAt = now;
+    } else if (now - activeAt >= turn.idleTimeoutMs / 4 && program.isWaiting(pid)) activeAt = now;
     else if (now - activeAt >= turn.idleTimeoutMs) stop.abort('idle');
   }
 
   const { reason, exitCode } = await supervise({
-    argv: watch.argv,
+    argv: program.argv,
     cwd: turn.cwd,
-    env: agentEnvironment({ ...watch.env, PWD: turn.cwd }),
-    input: [turn.prompt, ...(turn.resume ? [] : (watch.advice ?? []))].join('\n\n'),
+    env: agentEnvironment({ ...program.env, PWD: turn.cwd }),
+    input: [turn.prompt, ...(turn.resume ? [] : (program.advice ?? []))].join('\n\n'),
     timeoutMs: Math.max(0, turn.deadline - Date.now()),
-    stopSignal: watch.stopSignal,
+    stopSignal: program.stopSignal,
     signal: AbortSignal.any(turn.signal ? [turn.signal, stop.signal] : [stop.signal]),
     pidFile: turn.pidFile,
     endDaemons: true,
@@ -70,7 +70,7 @@ export async function watchAgent(turn: Turn, watch: Watch): Promise<Watched> {
     onOutput(chunk, stream) {
       activeAt = performance.now();
       output[stream](chunk);
-      if (watch.isHopeless?.()) stop.abort('hopeless');
+      if (program.isHopeless?.()) stop.abort('hopeless');
     },
   }).finally(() => clearInterval(timer));
   output.flush();
@@ -84,7 +84,7 @@ export async function watchAgent(turn: Turn, watch: Watch): Promise<Watched> {
   return { interruption: reason === 'timed_out' ? timedOut(turn) : wentIdle(turn) };
 }
 
-function readOutput({ transcript }: Turn, { onEvent }: Watch) {
+function readOutput({ transcript }: Turn, { onEvent }: AgentProgram) {
   const lines = splitLines(LARGEST_ANSWER, (line) => (line.startsWith('{') ? onEvent?.(line) : transcript.write(line)));
   let errors = Buffer.alloc(0);
   return {

@@ -2,7 +2,7 @@ import type { Answer } from '../core/answer.ts';
 import type { FeatureReport } from '../core/cycle/feature-report.ts';
 import { featureText } from '../report/text/feature.ts';
 import { featuresText } from '../report/text/features.ts';
-import type { DriveOptions, Features } from '../runtime/operations/run.ts';
+import type { DriveOptions, Features } from '../runtime/operations/drive-batch.ts';
 import { interruption } from './interrupt.ts';
 import { printAnswer } from './output.ts';
 import { runDisplay } from './progress.ts';

@@ -1,12 +1,12 @@
 import { Command } from 'commander';
-import manifest from '../../package.json' with { type: 'json' };
+import packageFile from '../../package.json' with { type: 'json' };
 import { answerCommand } from './commands/answer.ts';
 import { auditCommand } from './commands/audit.ts';
 import { cleanCommand } from './commands/clean.ts';
 import { completionCommand } from './commands/completion.ts';
 import { doctorCommand } from './commands/doctor.ts';
 import { explainCommand } from './commands/explain.ts';
-import { historyCommand, statsCommand } from './commands/history.ts';
+import { historyCommand } from './commands/history.ts';
 import { hookCommand } from './commands/hook.ts';
 import { initCommand } from './commands/init.ts';
 import { linkCommand } from './commands/link.ts';
@@ -18,6 +18,7 @@ import { planCommand } from './commands/plan.ts';
 import { resumeCommand } from './commands/resume.ts';
 import { runCommand } from './commands/run.ts';
 import { confirmCommand, waiveCommand } from './commands/sign-off.ts';
+import { statsCommand } from './commands/stats.ts';
 import { statusCommand } from './commands/status.ts';
 import { stopCommand } from './commands/stop.ts';
 import { uiCommand } from './commands/ui.ts';
@@ -42,8 +43,8 @@ const GROUPS = {
 
 export function createProgram(): Command {
   const program = new Command('surety')
-    .description(manifest.description)
-    .version(manifest.version)
+    .description(packageFile.description)
+    .version(packageFile.version)
     .option('--json', 'print one JSON object on stdout');
   for (const [heading, commands] of Object.entries(GROUPS)) {
     for (const command of commands) program.addCommand(command.helpGroup(heading));

@@ -47,15 +47,14 @@ export async function findBase(
       ],
     });
   }
-  const cause =
-    ref === undefined
-      ? 'Surety cannot tell which branch is the default one.'
-      : refs.length > 0
-        ? `HEAD and ${ref} have no commit in common.`
-        : `The base "${ref}" is not a branch, tag or commit.`;
-  throw new SuretyError('BASE_UNKNOWN', cause, {
+  throw new SuretyError('BASE_UNKNOWN', whyNoBase(ref, refs.length > 0), {
     next: 'Name the branch that this change will be merged into: --base <branch>',
   });
+}
+
+function whyNoBase(ref: string | undefined, exists: boolean): string {
+  if (ref === undefined) return 'Surety cannot tell which branch is the default one.';
+  return exists ? `HEAD and ${ref} have no commit in common.` : `The base "${ref}" is not a branch, tag or commit.`;
 }
 
 const isShallowClone = (repo: Repository): boolean => existsSync(join(repo.commonDir, 'shallow'));

@@ -15,7 +15,7 @@ export const trackingRef = (branch: string): string => `refs/remotes/origin/${br
 export async function fetchBranch(repo: Repository, github: GitHub, branch: string): Promise<string | null> {
   const options = ['--quiet', '--no-tags', '--no-write-fetch-head', '--no-recurse-submodules', '--no-auto-gc'];
   const fetch = () =>
-    talk(repo, github, ['fetch', ...options, 'origin', `+refs/heads/${branch}:${trackingRef(branch)}`]);
+    transfer(repo, github, ['fetch', ...options, 'origin', `+refs/heads/${branch}:${trackingRef(branch)}`]);
   let failure = await fetch();
   // Features that run side by side fetch the same base.
   if (failure?.includes('cannot lock ref')) failure = await fetch();
@@ -27,7 +27,7 @@ export async function fetchBranch(repo: Repository, github: GitHub, branch: stri
 /** Never forces. False when origin's branch has commits that `commit` lacks. */
 export async function pushCommit(repo: Repository, github: GitHub, commit: string, branch: string): Promise<boolean> {
   const options = ['--porcelain', '--no-follow-tags', '--recurse-submodules=no'];
-  const failure = await talk(repo, github, ['push', ...options, 'origin', `${commit}:refs/heads/${branch}`]);
+  const failure = await transfer(repo, github, ['push', ...options, 'origin', `${commit}:refs/heads/${branch}`]);
   if (failure !== null && !failure.includes('[rejected]')) throw transferFailed(`push ${branch} to`, failure);
   return failure === null;
 }
@@ -36,7 +36,7 @@ export async function pushCommit(repo: Repository, github: GitHub, commit: strin
  * Runs git against origin, and returns what it said if it failed. The token travels in the environment, for its own
  * host alone, and the user's credential helpers are set aside for that host so that none of them stores it.
  */
-async function talk(repo: Repository, { address, token, signal }: GitHub, args: string[]): Promise<string | null> {
+async function transfer(repo: Repository, { address, token, signal }: GitHub, args: string[]): Promise<string | null> {
   const helper = `credential.${new URL(address.api).protocol}//${address.host}.helper=`;
   let output = '';
   const { reason, exitCode } = await supervise({

@@ -1,6 +1,6 @@
 import { McpServer, ProtocolError, ProtocolErrorCode, type ServerContext } from '@modelcontextprotocol/server';
 import { serveStdio } from '@modelcontextprotocol/server/stdio';
-import manifest from '../../package.json' with { type: 'json' };
+import packageFile from '../../package.json' with { type: 'json' };
 import { TOOLS } from './tools.ts';
 
 const INSTRUCTIONS =
@@ -17,7 +17,7 @@ export function serve(signal: AbortSignal): void {
 }
 
 function createServer(): McpServer {
-  const mcp = new McpServer({ name: 'surety', version: manifest.version }, { instructions: INSTRUCTIONS });
+  const mcp = new McpServer({ name: 'surety', version: packageFile.version }, { instructions: INSTRUCTIONS });
   // `registerTool` would check the arguments itself, and answer a fault with text in place of the envelope.
   const { server } = mcp;
   server.registerCapabilities({ tools: {} });

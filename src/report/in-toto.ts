@@ -1,4 +1,4 @@
-import manifest from '../../package.json' with { type: 'json' };
+import packageFile from '../../package.json' with { type: 'json' };
 import type { Audit } from '../core/coverage/audit.ts';
 import type { AuditedSpec, ChangeAudit } from '../core/coverage/change-audit.ts';
 
@@ -35,7 +35,7 @@ export function auditInToto(change: ChangeAudit): string {
     subject: [{ name: isSnapshot ? 'snapshot of uncommitted work' : 'commit', digest: { gitCommit: change.head_sha } }],
     predicateType: 'urn:surety:audit:v1',
     predicate: {
-      verifier: { name: 'surety', version: manifest.version },
+      verifier: { name: 'surety', version: packageFile.version },
       conclusion: change.conclusion,
       base: { gitCommit: change.base_sha },
       snapshot_of: isSnapshot ? { gitCommit: change.checked_out_sha } : null,

@@ -1,4 +1,4 @@
-import manifest from '../../package.json' with { type: 'json' };
+import packageFile from '../../package.json' with { type: 'json' };
 import { unique } from '../core/collections.ts';
 import type { ChangeAudit } from '../core/coverage/change-audit.ts';
 import { notesOf, type Problem, problemsOf } from './problems.ts';
@@ -48,7 +48,7 @@ export function auditSarif(change: ChangeAudit): string {
   }));
   const { conclusion, base_sha, head_sha } = change;
   const run = {
-    tool: { driver: { name: 'Surety', semanticVersion: manifest.version, rules } },
+    tool: { driver: { name: 'Surety', semanticVersion: packageFile.version, rules } },
     invocations: [{ executionSuccessful: true, toolExecutionNotifications: notifications }],
     results: problems.map(resultOf),
     properties: { conclusion, base_sha, head_sha },

@@ -21,14 +21,13 @@ export function refuseTakenId(root: string, { feature_id, location }: Spec): voi
   const origin = readOrigin(root, feature_id);
   if (!origin || origin.spec_path === location.path || !(origin.run || origin.planned_by)) return;
   if (!existsSync(join(root, origin.spec_path))) return;
-  throw new SuretyError(
-    'FEATURE_ID_TAKEN',
-    `${location.path} and ${origin.spec_path} are both the feature "${feature_id}".`,
-    {
-      next: 'Rename one of them.',
-    },
-  );
+  throw idTaken(feature_id, location.path, origin.spec_path);
 }
+
+export const idTaken = (featureId: string, one: string, other: string): SuretyError =>
+  new SuretyError('FEATURE_ID_TAKEN', `${one} and ${other} are both the feature "${featureId}".`, {
+    next: 'Rename one of them.',
+  });
 
 export function saveManifests(
   root: string,

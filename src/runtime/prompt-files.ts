@@ -1,9 +1,6 @@
 import { readFileSync } from 'node:fs';
-import { createRequire } from 'node:module';
-import { dirname, join } from 'node:path';
-
-/** The package's own folder, whether this code runs from its source or from the bundle. */
-export const packageRoot = (): string => dirname(createRequire(import.meta.url).resolve('surety/package.json'));
+import { join } from 'node:path';
+import { packageRoot } from './package-root.ts';
 
 /** A prompt with each `{{name}}` filled in. The values are not searched for names of their own. */
 export function promptText(name: string, values: Record<string, string> = {}): string {

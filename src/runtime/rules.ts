@@ -60,21 +60,9 @@ export async function rulesFromBase(
     readText(join(repo.root, path)),
   );
   const findings: Finding[] = [];
-  const note = (code: string, path: string, message: string, next_step?: string) =>
-    findings.push({ code, severity: 'note', path, message, next_step });
 
   const config = await configFor(repo, trust.config, baseConfig, ownConfig);
-  if (!trust.config && baseConfig !== null && !sameText(baseConfig, ownConfig)) {
-    note('POLICY_CHANGED', CONFIG_FILE, `The change edits ${CONFIG_FILE}. It is judged by the base's, not by its own.`);
-  }
-  if (!trust.config && baseConfig === null && ownConfig === null) {
-    note(
-      'NO_CONFIG',
-      CONFIG_FILE,
-      `There is no ${CONFIG_FILE}, so ${Object.keys(config.checks).length > 0 ? 'the test runner was detected' : 'nothing is enforced'}.`,
-      'To enforce the spec, run `surety init`.',
-    );
-  }
+  if (!trust.config) findings.push(...configNotes(config, baseConfig, ownConfig));
 
   const own = parseSignOffs(ownSignOffs, signOffsPath);
   const { signOffs, ignored } =
@@ -83,12 +71,8 @@ export async function rulesFromBase(
       : trustedSignOffs(parseSignOffs(baseSignOffs, signOffsPath), own, marksMadeHere(repo, spec.feature_id));
   if (ignored.length > 0) {
     const next = `If they are yours, run \`surety confirm ${shellWord(spec.location.path)}\`. In CI, pass --trust-sign-offs after a code owner approves.`;
-    note(
-      'SIGN_OFFS_UNTRUSTED',
-      signOffsPath,
-      `Sign-offs that arrive with the change do not count: ${listSome(ignored)}.`,
-      next,
-    );
+    const message = `Sign-offs that arrive with the change do not count: ${listSome(ignored)}.`;
+    findings.push(note('SIGN_OFFS_UNTRUSTED', signOffsPath, message, next));
   }
 
   // Where the base sets no policy, the change has nothing to get round.
@@ -96,7 +80,8 @@ export async function rulesFromBase(
     trust.trustSignOffs || (baseSidecar === null && (baseConfig === null || isPeerSpec(spec.location)));
   const sidecar = ownIsTrusted ? ownSidecar : baseSidecar;
   if (!sameText(sidecar, ownSidecar)) {
-    note('SIDECAR_UNTRUSTED', sidecarPath, `The change's version of ${sidecarPath} does not count until it is merged.`);
+    const message = `The change's version of ${sidecarPath} does not count until it is merged.`;
+    findings.push(note('SIDECAR_UNTRUSTED', sidecarPath, message));
   }
   const configPath = trust.config && relative(repo.root, trust.config);
   return {
@@ -106,6 +91,21 @@ export async function rulesFromBase(
     sidecar: sidecar === null ? null : { path: sidecarPath, text: sidecar },
     findings,
   };
+}
+
+function note(code: string, path: string, message: string, next_step?: string): Finding {
+  return { code, severity: 'note', path, message, next_step };
+}
+
+function configNotes(config: Config, atBase: string | null, own: string | null): Finding[] {
+  if (atBase !== null && !sameText(atBase, own)) {
+    const message = `The change edits ${CONFIG_FILE}. It is judged by the base's, not by its own.`;
+    return [note('POLICY_CHANGED', CONFIG_FILE, message)];
+  }
+  if (own !== null) return [];
+  const effect = Object.keys(config.checks).length > 0 ? 'the test runner was detected' : 'nothing is enforced';
+  const message = `There is no ${CONFIG_FILE}, so ${effect}.`;
+  return [note('NO_CONFIG', CONFIG_FILE, message, 'To enforce the spec, run `surety init`.')];
 }
 
 function formerLocation({ path, files }: SpecLocation, formerPath: (path: string) => string): SpecLocation {

@@ -3,11 +3,12 @@ import { evolve } from '../core/cycle/evolve.ts';
 import type { FeatureState } from '../core/cycle/state.ts';
 import { summarise } from '../core/cycle/summary.ts';
 import { heldClaims } from '../core/cycle/turns.ts';
-import { messageOf, SuretyError } from '../core/errors.ts';
+import { messageOf } from '../core/errors.ts';
 import type { Database } from '../process/sqlite.ts';
 import { inTransaction } from '../process/sqlite.ts';
 import { journalEvent } from './journal.ts';
 import { saveRevision } from './revisions.ts';
+import { stateCorrupt } from './state-corrupt.ts';
 
 /** Each feature's append-only log of events, and the state that they fold to. */
 export interface EventLog {
@@ -37,10 +38,7 @@ export function eventLog(database: Database): EventLog {
       try {
         state = row.type === 'cleaned' ? null : evolve(state, JSON.parse(row.payload));
       } catch (error) {
-        throw new SuretyError('STATE_CORRUPT', `Event ${row.seq} of ${featureId} cannot be read: ${messageOf(error)}`, {
-          next: `Run \`surety resume ${featureId}\`, which keeps the branch and verifies it afresh.`,
-          retryable: true,
-        });
+        throw stateCorrupt(featureId, `Event ${row.seq} of ${featureId} cannot be read: ${messageOf(error)}`);
       }
       seq = row.seq;
     }

@@ -1,8 +1,8 @@
 import { createHash } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { SuretyError } from '../core/errors.ts';
 import { readText, writeAtomically, writeIfChanged } from './files.ts';
+import { stateCorrupt } from './state-corrupt.ts';
 
 export const suretyFolder = (root: string): string => join(root, '.surety');
 
@@ -41,10 +41,7 @@ export function artifactsOf(root: string, featureId: string): Artifacts {
     get<Value>(hash: string) {
       const value = find<Value>(hash);
       if (value !== null) return value;
-      throw new SuretyError('STATE_CORRUPT', `${fileOf(hash)} is missing or damaged.`, {
-        next: `Run \`surety resume ${featureId}\`, which keeps the branch and verifies it afresh.`,
-        retryable: true,
-      });
+      throw stateCorrupt(featureId, `${fileOf(hash)} is missing or damaged.`);
     },
   };
 }

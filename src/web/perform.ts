@@ -1,9 +1,9 @@
 import { type Answer, answer } from '../core/answer.ts';
 import type { WithMailbox } from '../runtime/cycle/mailbox.ts';
 import { answerQuestions } from '../runtime/operations/answer-questions.ts';
+import type { DriveOptions, Features } from '../runtime/operations/drive-batch.ts';
 import { merge } from '../runtime/operations/merge.ts';
 import { resume } from '../runtime/operations/resume.ts';
-import type { DriveOptions, Features } from '../runtime/operations/run.ts';
 import { confirm, type SignedOff, waive } from '../runtime/operations/sign-off.ts';
 import { stop } from '../runtime/operations/stop.ts';
 import type { Action } from './action.ts';

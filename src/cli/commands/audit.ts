@@ -3,7 +3,7 @@ import { dirname } from 'node:path';
 import { InvalidArgumentError, Option } from 'commander';
 import { SuretyError } from '../../core/errors.ts';
 import type { ChangeAuditOptions } from '../../runtime/operations/audit.ts';
-import { collect, command, type Json } from '../command.ts';
+import { BASE_OPTION, command, type Json, ONLY_OPTION } from '../command.ts';
 import { FORMATS, type Format } from '../formats.ts';
 import { interruption } from '../interrupt.ts';
 import { printAnswer, printFailure, printProgress } from '../output.ts';
@@ -53,9 +53,9 @@ async function report({ json, format = json ? 'json' : 'text', output = [], ...o
 
 export const auditCommand = command('audit', 'judge the working tree against a spec, with no model')
   .argument('[spec]', "a spec, or a feature's folder (default: found from the branch, commits, files and tests)")
-  .option('--base <ref>', 'the branch that the change will be merged into (default: the default branch)')
+  .option(...BASE_OPTION)
   .option('--plan <file>', 'a plan.json to judge it by')
-  .option('--only <ids>', "this delivery's scope, such as FR-001..FR-004,FR-009", collect)
+  .option(...ONLY_OPTION)
   .option('--config <file>', "a config to use in place of the base's surety.yaml")
   .option('--trust-sign-offs', 'count sign-offs that arrive with the change')
   .option('--require-spec', 'block when no spec is found for the change')

@@ -1,6 +1,6 @@
 import { count, duration, shortSha } from '../../core/words.ts';
 import { page, table } from '../../report/text/layout.ts';
-import type { FeatureHistory, Stats } from '../../runtime/operations/history.ts';
+import type { FeatureHistory } from '../../runtime/operations/history.ts';
 import { command, type Json } from '../command.ts';
 import { printAnswer } from '../output.ts';
 
@@ -31,31 +31,9 @@ function historyText({ feature_id, revisions, journal }: FeatureHistory): string
   );
 }
 
-function statsText({ features, rounds, gaps_caught, stages }: Stats): string {
-  const rows = stages.map((each) => [
-    each.stage,
-    each.executor,
-    String(each.runs),
-    duration(each.duration_ms),
-    String(each.tokens),
-    `$${each.cost_usd.toFixed(2)}`,
-  ]);
-  return page(
-    `${count(features, 'feature')}, ${count(rounds, 'round')}, ${count(gaps_caught, 'gap')} caught`,
-    rows.length > 0 && table([['Stage', 'Executor', 'Runs', 'Time', 'Tokens', 'Cost'], ...rows], '  '),
-  );
-}
-
 export const historyCommand = command('history', "list the revisions of a feature's execution plan, and its stages")
   .argument('<id>', 'a feature')
   .action(async (feature: string, { json }: Json) => {
     const { history } = await import('../../runtime/operations/history.ts');
     printAnswer(await history({ feature }), json, historyText);
   });
-
-export const statsCommand = command('stats', 'show rounds, gaps caught, time and cost, by stage and executor').action(
-  async ({ json }: Json) => {
-    const { stats } = await import('../../runtime/operations/history.ts');
-    printAnswer(await stats(), json, statsText);
-  },
-);

@@ -1,14 +1,12 @@
 import { Command } from 'commander';
 import { page } from '../../report/text/layout.ts';
-import { command, type Json } from '../command.ts';
+import { BASE_OPTION, command, type Json, SPEC_ARGUMENT } from '../command.ts';
 import { interruption } from '../interrupt.ts';
 import { printAnswer } from '../output.ts';
 
-const BASE = ['--base <ref>', 'the branch that the change will be merged into (default: the default branch)'] as const;
-
 const install = command('install', 'have Claude Code audit a spec whenever it tries to finish')
-  .argument('<spec>', "a spec, or a feature's folder")
-  .option(...BASE)
+  .argument(...SPEC_ARGUMENT)
+  .option(...BASE_OPTION)
   .action(async (spec: string, { json, base }: Json & { base?: string }) => {
     const { installHook } = await import('../../runtime/operations/hook.ts');
     printAnswer(await installHook({ spec, base }), json, ({ feature_id, path, enforces }) =>
@@ -33,7 +31,7 @@ const uninstall = command('uninstall', 'remove the hook, and keep the other sett
 const run = new Command('run')
   .description('what the hook runs: reads a Stop event on stdin, and answers it on stdout')
   .argument('<spec>', 'a spec, from the top of the repository')
-  .option(...BASE)
+  .option(...BASE_OPTION)
   .action(async (spec: string, { base }: { base?: string }) => {
     const [{ onStop }, { text }] = await Promise.all([
       import('../../runtime/hook/stop.ts'),

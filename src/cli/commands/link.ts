@@ -1,7 +1,7 @@
 import { abridge, count, listSome, shellWord } from '../../core/words.ts';
 import { firstOf, page } from '../../report/text/layout.ts';
 import type { Linked } from '../../runtime/operations/link.ts';
-import { command, type Json } from '../command.ts';
+import { BASE_OPTION, command, type Json, SPEC_ARGUMENT } from '../command.ts';
 import { interruption } from '../interrupt.ts';
 import { printAnswer, printProgress } from '../output.ts';
 
@@ -29,12 +29,12 @@ function linkedText({ feature_id, path, links, dropped, unlinked }: Linked): str
 }
 
 export const linkCommand = command('link', 'link existing tests to obligations, without renaming them')
-  .argument('<spec>', "a spec, or a feature's folder")
+  .argument(...SPEC_ARGUMENT)
   .argument('[obligation]', 'such as FR-002 (default: draft links for all that lack a test)')
   .argument('[tests...]', 'test names or test files')
   .option('--replace', "set the obligation's links in place of adding to them")
   .option('--pick', 'pick from a list even though an agent is configured')
-  .option('--base <ref>', 'the branch that the change will be merged into (default: the default branch)')
+  .option(...BASE_OPTION)
   .action(async (spec: string, obligation: string | undefined, tests: string[], flags: Flags) => {
     const { link, draftLinks } = await import('../../runtime/operations/link.ts');
     const { json, base, replace, pick: preferPick } = flags;

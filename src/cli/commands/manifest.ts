@@ -1,8 +1,8 @@
-import { command, type Json } from '../command.ts';
+import { command, type Json, SPEC_ARGUMENT } from '../command.ts';
 import { printAnswer } from '../output.ts';
 
 export const manifestCommand = command('manifest', "show a spec's obligations")
-  .argument('<spec>', "a spec, or a feature's folder")
+  .argument(...SPEC_ARGUMENT)
   .option('--accept', 'promote them all, as a person, so that they can be enforced')
   .option('--inventory', 'print them as an Obligation Inventory, to edit and paste into the spec')
   .action(async (spec: string, { json, accept, inventory }: Json & { accept?: boolean; inventory?: boolean }) => {

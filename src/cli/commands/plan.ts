@@ -1,10 +1,10 @@
 import { Command } from 'commander';
 import { findingLines, firstOf, page } from '../../report/text/layout.ts';
-import { command, type Json } from '../command.ts';
+import { command, type Json, SPEC_ARGUMENT } from '../command.ts';
 import { printAnswer } from '../output.ts';
 
 const submit = command('submit', 'admit a first plan or a revision')
-  .argument('<spec>', "a spec, or a feature's folder")
+  .argument(...SPEC_ARGUMENT)
   .argument('<file>', 'the plan.json')
   .action(async (spec: string, plan: string, { json }: Json) => {
     const { submitPlan } = await import('../../runtime/operations/submit-plan.ts');

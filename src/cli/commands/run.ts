@@ -1,7 +1,7 @@
 import { answer } from '../../core/answer.ts';
 import type { RunSettings } from '../../core/cycle/state.ts';
 import { type Temporal, temporalOption, withBackend } from '../backend.ts';
-import { collect, command, type Json } from '../command.ts';
+import { collect, command, type Json, ONLY_OPTION } from '../command.ts';
 import { printAnswer } from '../output.ts';
 
 type Options = Json & Temporal & RunSettings & { stage?: string[]; dryRun?: boolean };
@@ -9,7 +9,7 @@ type Options = Json & Temporal & RunSettings & { stage?: string[]; dryRun?: bool
 export const runCommand = command('run', 'drive agents until every obligation is proven, on the branch surety/<id>')
   .argument('<specs...>', 'specs, folders of them, or issues (#123 or a URL)')
   .option('--dry-run', 'show the execution plan, and change nothing')
-  .option('--only <ids>', "this delivery's scope, such as FR-001..FR-004,FR-009", collect)
+  .option(...ONLY_OPTION)
   .option('--approve-plan', 'stop after planning, to show slices, kinds and deferrals')
   .option('--profile <name>', 'prototype, standard, full, hotfix or custom')
   .option('--objective <name>', 'local_change, verified_change or merge_ready')

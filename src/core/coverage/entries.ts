@@ -21,7 +21,7 @@ function entryFor(obligation: Obligation, facts: Facts, reader: Observer): Audit
   const { obligation_id, source_id, title, generated_from } = obligation;
   const trace = reader.entryOf(obligation);
   const seen = reader.observe(obligation, kindOf(obligation, facts.signOffs));
-  const { rung, proposal } = judge(obligation, seen, trace, facts, reader);
+  const { rung, proposal } = withSignOffs(obligation, seen, trace, facts, reader);
   const advisory = !isEnforceable(facts.manifest, obligation) && !facts.enforcedAtBase.has(obligation_id);
   return {
     obligation_id,
@@ -59,7 +59,13 @@ function entryFor(obligation: Obligation, facts: Facts, reader: Observer): Audit
 }
 
 /** The ladder's answer, with what a person has said about the obligation or still has to. */
-function judge(obligation: Obligation, seen: Observation, trace: TraceEntry | null, facts: Facts, reader: Observer) {
+function withSignOffs(
+  obligation: Obligation,
+  seen: Observation,
+  trace: TraceEntry | null,
+  facts: Facts,
+  reader: Observer,
+) {
   const settled = (rung: Rung, proposal: AuditEntry['proposal'] = null) => ({ rung, proposal });
   const id = obligation.obligation_id;
   const rung = climb(seen);

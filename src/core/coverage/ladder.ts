@@ -38,7 +38,7 @@ const PASSING: Proof[] = ['passed', 'proven', 'held', 'depends', 'unaffected'];
 const SUFFICIENT: Record<EvidenceLevel, Proof[]> = { paths: [], tests: PASSING, proof: ['proven', 'held', 'depends'] };
 
 const needsTests = ({ kind, level }: Observation): boolean =>
-  kind === 'preserve' ? level !== 'paths' : kind === 'change' && level !== 'paths';
+  level !== 'paths' && (kind === 'change' || kind === 'preserve');
 
 export const needsVerification = (seen: Observation): boolean =>
   needsTests(seen) || seen.kind === 'preserve' || (seen.kind === 'change' && seen.verificationPlanned);
@@ -77,7 +77,8 @@ function verificationGap(seen: Observation): Rung | null {
   const proof = seen.proof?.proof ?? 'untested';
   // A check that failed kept the proof runs from being made, and that is the thing to say.
   const unjudged = proof === 'passed' && seen.gateFault !== null;
-  if (needsTests(seen) && !unjudged && !(seen.kind === 'preserve' ? PASSING : SUFFICIENT[seen.level]).includes(proof)) {
+  const sufficient = seen.kind === 'preserve' ? PASSING : SUFFICIENT[seen.level];
+  if (needsTests(seen) && !unjudged && !sufficient.includes(proof)) {
     const reason = seen.proof?.cause ?? 'No test that cites it ran.';
     const nextStep = seen.proof?.next_step ?? `Write a test with "${seen.citation}" in its name.`;
     return { ...lacking(reason, nextStep), testsLacking: proof !== 'failing' };

@@ -9,7 +9,7 @@ export function afterSync(before: FeatureState, event: Extract<Event, { type: 's
   const { base_sha, head_sha, conflicts } = event;
   const state = atHead({ ...before, base_sha, behind: [] }, head_sha);
   // No sync was due, so it was someone else who merged the base into the published branch.
-  if (before.behind.length === 0) return once(state, MOVED_TWICE);
+  if (before.behind.length === 0) return allowingOneMove(state, MOVED_TWICE);
   if (!conflicts) return state.audit ? verifyAgain(state, 'the base moved') : state;
   const troubled: FeatureState = {
     ...state,
@@ -29,9 +29,9 @@ export function afterCi(before: FeatureState, event: CiEnded): FeatureState {
     case 'unverified':
       return halted(state, { reason: 'ci_unverified', detail: event.detail });
     case 'moved':
-      return once(atHead(state, event.head_sha), MOVED_TWICE);
+      return allowingOneMove(atHead(state, event.head_sha), MOVED_TWICE);
     case 'conflicting':
-      return once(
+      return allowingOneMove(
         { ...state, behind: [{ feature_id: null, head_sha: event.base_tip }] },
         'The branch conflicts with its base again.',
       );
@@ -39,7 +39,7 @@ export function afterCi(before: FeatureState, event: CiEnded): FeatureState {
 }
 
 /** A branch or base that keeps moving would be verified for ever. */
-function once(state: FeatureState, note: string): FeatureState {
+function allowingOneMove(state: FeatureState, note: string): FeatureState {
   const moved = { ...state, ci: { head_sha: null, moves: state.ci.moves + 1 } };
   return state.ci.moves > 0 ? halted(moved, { reason: 'ci_unverified', note }) : moved;
 }

@@ -1,4 +1,4 @@
-import type { ReportedFinding } from '../execution/review-ledger.ts';
+import type { FindingDigest } from '../execution/review-ledger.ts';
 import type { CheckResult, ExecutionPlan } from '../execution/schema.ts';
 import type { Usage } from '../usage.ts';
 import type { AuditDigest } from './audit-digest.ts';
@@ -6,10 +6,10 @@ import type { ArtifactId, FeatureState, PlanDigest, Publication, Terms, Upstream
 import type { Attempt, TurnKind } from './steps.ts';
 import type { Halt } from './stops.ts';
 
-type Origin = 'feature_id' | 'cycle_id' | 'spec_path' | 'branch' | 'base_ref' | 'base_sha' | 'head_sha';
+type Footing = 'feature_id' | 'cycle_id' | 'spec_path' | 'branch' | 'base_ref' | 'base_sha' | 'head_sha';
 
 /** Opens a cycle. Whatever came before it in the feature's log is past. */
-export type Started = { type: 'started' } & Pick<FeatureState, Origin | 'terms' | 'execution'> &
+export type Started = { type: 'started' } & Pick<FeatureState, Footing | 'terms' | 'execution'> &
   Partial<Pick<FeatureState, 'plan' | 'review' | 'proposals' | 'publication' | 'receipts'>>;
 
 export interface Resumed {
@@ -36,7 +36,7 @@ export interface StageReport {
   plan_change: ArtifactId | null;
   admitted?: PlanDigest;
   rejected?: ArtifactId;
-  findings?: (ReportedFinding & { words: ArtifactId })[];
+  findings?: (FindingDigest & { words: ArtifactId })[];
 }
 
 export type AgentEnding =

@@ -27,7 +27,7 @@ function withStandingDemands(before: FeatureState): FeatureState {
   return stale ? verifyAgain(state, 'the sign-offs or settings changed') : state;
 }
 
-function apply(state: FeatureState, event: Exclude<Recorded, Started>, before: number): FeatureState {
+function apply(state: FeatureState, event: Exclude<Recorded, Started>, previousAt: number): FeatureState {
   const landed = { ...state, in_flight: null };
   switch (event.type) {
     case 'resumed':
@@ -52,7 +52,7 @@ function apply(state: FeatureState, event: Exclude<Recorded, Started>, before: n
       return { ...state, turns: [...state.turns, event.for], behind: [...state.behind, ...event.onto], built_on };
     }
     case 'timer_fired':
-      return { ...state, pauses: { ...state.pauses, total_ms: state.pauses.total_ms + state.now - before } };
+      return { ...state, pauses: { ...state.pauses, total_ms: state.pauses.total_ms + state.now - previousAt } };
     case 'finished':
       // A sign-off that arrived while the cycle was ending calls for another audit.
       if (!event.halt && dueStage(state)) return landed;
@@ -83,14 +83,14 @@ function startStep(state: FeatureState, step: Attempt): FeatureState {
   return { ...started, execution: startStage(state.execution, step.stage, performer?.executor) };
 }
 
-function begin({ type: _, at, ...origin }: Started & { at: number }): FeatureState {
+function begin({ type: _, at, ...started }: Started & { at: number }): FeatureState {
   return {
     now: at,
     plan: null,
     rejection: null,
     plan_change: null,
     // A run that starts after the building judges all of the plan at once.
-    slice: origin.plan && origin.terms.invocation.from ? origin.plan.slices - 1 : 0,
+    slice: started.plan && started.terms.invocation.from ? started.plan.slices - 1 : 0,
     audit: null,
     progress: NO_PROGRESS_YET,
     rounds: [],
@@ -116,7 +116,7 @@ function begin({ type: _, at, ...origin }: Started & { at: number }): FeatureSta
     halt: null,
     phase: 'active',
     merge_refused: false,
-    ...origin,
-    execution: moveHead(origin.execution, origin.head_sha),
+    ...started,
+    execution: moveHead(started.execution, started.head_sha),
   };
 }

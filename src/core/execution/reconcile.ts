@@ -59,7 +59,7 @@ export function reconcileExecutionPlan(
 
   const unbound = unboundChecks(merged, [...today.checks.map(({ command }) => command), ...authorizedCommands]);
   const doubts = {
-    'the execution settings changed': policyOf(stored) !== policyOf(rebuilt),
+    'the execution settings changed': settingsKey(stored) !== settingsKey(rebuilt),
     'the spec changed': criteriaKey(stored) !== criteriaKey(merged),
     'the configured checks changed': checksKey(stored) !== checksKey(merged),
     [`no authorised command matches ${unbound.join(', ')}`]: unbound.length > 0,
@@ -112,7 +112,7 @@ function continued(fresh: Stage, stored: ExecutionPlan, rebuilt: ExecutionPlan):
   };
 }
 
-const policyOf = (plan: ExecutionPlan): string =>
+const settingsKey = (plan: ExecutionPlan): string =>
   [plan.objective, plan.execution_profile, ...plan.stages.map(({ policy }) => policy)].join();
 
 function criteriaKey(plan: ExecutionPlan): string {

@@ -7,16 +7,16 @@ export const Severity = z.enum(['critical', 'high', 'medium', 'low']);
 export const FINDING_ID = /^REV-\d{3,}$/;
 
 /** A reviewer's finding without its words, which may not enter history. */
-export const ReportedFinding = z.object({
+export const FindingDigest = z.object({
   /** The id that the reviewer echoed. */
   id: z.string().optional(),
   hash: z.string(),
   severity: Severity,
   blocks: z.boolean(),
 });
-export type ReportedFinding = z.infer<typeof ReportedFinding>;
+export type FindingDigest = z.infer<typeof FindingDigest>;
 
-export interface LedgerEntry extends Required<ReportedFinding> {
+export interface LedgerEntry extends Required<FindingDigest> {
   /** `fix_claimed` lasts from a fix until the next review judges it. */
   status: 'open' | 'fix_claimed' | 'resolved' | 'waived';
   /** How often it was reported again after a fix. */
@@ -34,7 +34,7 @@ export function fingerprintFinding(finding: {
   path?: string | null;
   severity: z.infer<typeof Severity>;
   blocks_approval: boolean;
-}): ReportedFinding {
+}): FindingDigest {
   const id = finding.id?.trim().toUpperCase() ?? '';
   // The line is left out, because a fix moves it.
   const title = finding.title.toLowerCase().replace(/\s+/g, ' ').trim().replace(/\.$/, '');
@@ -46,7 +46,7 @@ export function fingerprintFinding(finding: {
  * Enters a review; `ids` has the id of each reported finding, in order. A claimed fix that the review does not dispute
  * is resolved. A finding that nobody fixed keeps its block, whether the review repeats it, softens it or leaves it out.
  */
-export function recordReview(ledger: Ledger, reported: readonly ReportedFinding[]): { ledger: Ledger; ids: string[] } {
+export function recordReview(ledger: Ledger, reported: readonly FindingDigest[]): { ledger: Ledger; ids: string[] } {
   const entries = new Map(ledger.map((entry) => [entry.id, entry]));
   // A person waived certain words, so an echoed id cannot bring other words under that waiver.
   const echoable = new Set(ledger.filter(({ status }) => status !== 'waived').map(({ id }) => id));
@@ -65,7 +65,7 @@ export function recordReview(ledger: Ledger, reported: readonly ReportedFinding[
   return { ledger: judged, ids };
 }
 
-function reportedAgain(entry: LedgerEntry, report: Omit<ReportedFinding, 'id'>): LedgerEntry {
+function reportedAgain(entry: LedgerEntry, report: Omit<FindingDigest, 'id'>): LedgerEntry {
   if (entry.status === 'waived') return entry;
   if (entry.status === 'open') return { ...entry, ...report, blocks: entry.blocks || report.blocks };
   return { ...entry, ...report, status: 'open', survivals: entry.survivals + 1 };

@@ -57,15 +57,15 @@ export function omittedDemands(plan: ExecutionPlan): StageId[] {
  * Its conditional obligations then apply. A stage that is already due and bound leaves the plan as it is.
  */
 export function selectStage(plan: ExecutionPlan, id: StageId, reason: string): ExecutionPlan {
-  return plant(plan, id, reason, { reopen: true });
+  return makeDue(plan, id, reason, { reopen: true });
 }
 
 /** As `selectStage`, but work that has completed stays completed. */
 export function requireStage(plan: ExecutionPlan, id: StageId, reason: string): ExecutionPlan {
-  return plant(plan, id, reason, { reopen: false });
+  return makeDue(plan, id, reason, { reopen: false });
 }
 
-function plant(plan: ExecutionPlan, id: StageId, reason: string, { reopen }: { reopen: boolean }): ExecutionPlan {
+function makeDue(plan: ExecutionPlan, id: StageId, reason: string, { reopen }: { reopen: boolean }): ExecutionPlan {
   const stage = stageOf(plan, id);
   if (!canSelect(plan, id)) {
     throw new ContractError(`Stage "${id}" is needed (${reason}), but it is ruled out: ${stage.reason}.`, {

@@ -1,7 +1,7 @@
 import { isGrpcServiceError, ServiceError } from '@temporalio/client';
 import type { Repository } from '../../git/repository.ts';
 import type { WithMailbox } from '../../runtime/cycle/mailbox.ts';
-import type { DriveOptions } from '../../runtime/operations/run.ts';
+import type { DriveOptions } from '../../runtime/operations/drive-batch.ts';
 import { rememberFleet } from '../address.ts';
 import { connect, temporalFailure } from '../temporal.ts';
 import { fleetMailbox } from './mailbox.ts';

@@ -2,7 +2,7 @@ import type { FeatureState, Upstream } from '../../core/cycle/state.ts';
 import { askGit } from '../../git/git.ts';
 import { isAncestor, resolveCommit } from '../../git/objects.ts';
 import type { Repository } from '../../git/repository.ts';
-import { baseAbove, unlandedBeneath } from '../merge/footing.ts';
+import { baseAbove, unlandedBeneath } from '../merge/stack.ts';
 
 /** The base is taken in when a person asks, when that costs nothing, and as far as a person has merged it in already. */
 export async function behindBase(

@@ -14,14 +14,14 @@ import type { Repository } from '../../git/repository.ts';
 import { type Artifacts, artifactsOf } from '../../store/feature-folder.ts';
 import { readRecord, writeJson } from '../../store/files.ts';
 import { readOrigin, updateOrigin } from '../../store/origin.ts';
-import { featureFile, saveManifests, savePlan } from '../feature-files.ts';
+import { featureFile, saveManifests } from '../feature-files.ts';
 import { deliveredAt, landedAt } from '../merge/landed.ts';
-import { admit, sidecarPlan, storedPlan } from '../plans.ts';
 import { proposedCommands } from '../steps/rebind-checks.ts';
 import { clearWreckage, recoverWorkspace, removeWorkspace, reviveBranch, unkeptWork } from '../steps/recovery.ts';
-import { digestPlan } from '../steps/report.ts';
+import { digestPlan } from '../steps/stage-report.ts';
 import { behindBase } from './behind-base.ts';
 import { type Launch, termsOf } from './launch.ts';
+import { personsPlan } from './persons-plan.ts';
 
 /** What there is of a feature already. */
 export interface Standing {
@@ -85,7 +85,7 @@ async function starting(opening: Opening, delivered: boolean): Promise<Started> 
     execution,
     commands.map((command) => ({ command })),
   );
-  const plan = lostHistory ? null : personsPlan(opening, null);
+  const plan = lostHistory ? null : personsPlan(repo, launch.inputs, null);
   if (plan && isDue(execution, 'plan') && !isDue(execution, 'issue_review'))
     execution = completeStage(execution, 'plan', 'PLANNED');
   return {
@@ -139,7 +139,7 @@ async function resuming(opening: Opening, state: FeatureState): Promise<Resumed 
   const { config } = launch.inputs;
   const isReady = state.phase === 'finished' && !state.halt;
   const behind = await behindBase(repo, state, opening.tip, opening.catchUp);
-  const submitted = personsPlan(opening, state.plan && artifacts.get<Plan>(state.plan.artifact));
+  const submitted = personsPlan(repo, launch.inputs, state.plan && artifacts.get<Plan>(state.plan.artifact));
   if (state.plan && !submitted) restorePlanFile(repo.root, artifacts.get<Plan>(state.plan.artifact));
   const unchanged = JSON.stringify(terms) === JSON.stringify(state.terms) && opening.tip === state.head_sha;
   if (isReady && unchanged && behind.length === 0 && !submitted && !state.merge_refused) return null;
@@ -169,15 +169,4 @@ async function resuming(opening: Opening, state: FeatureState): Promise<Resumed 
 function restorePlanFile(root: string, plan: Plan): void {
   const file = featureFile(root, plan.feature_id, 'plan.json');
   if (!readRecord(file)) writeJson(file, plan);
-}
-
-/** A plan that a person submitted or put beside the spec, if it is newer than the cycle's own and can be admitted. */
-function personsPlan({ repo, launch: { inputs } }: Opening, current: Plan | null): Plan | null {
-  const { feature_id } = inputs;
-  const isDamaged = current !== null && !readRecord(featureFile(repo.root, feature_id, 'plan.json'));
-  const submitted = readOrigin(repo.root, feature_id)?.planned_by === 'person' && !isDamaged;
-  const plan = submitted ? storedPlan(repo.root, feature_id) : current ? null : sidecarPlan(repo.root, inputs);
-  if (!plan || plan.plan_version <= (current?.plan_version ?? 0) || admit(inputs, plan, null).rejection) return null;
-  savePlan(repo.root, plan, 'person');
-  return plan;
 }

@@ -8,6 +8,7 @@ import { SuretyError } from '../../core/errors.ts';
 import { AGENT_STAGES } from '../../core/execution/catalog.ts';
 import type { Repository } from '../../git/repository.ts';
 import { readOrigin } from '../../store/origin.ts';
+import { idTaken } from '../feature-files.ts';
 import { checksFor } from '../judge.ts';
 import type { Launch } from './launch.ts';
 import { type Named, unstartedReport } from './unstarted.ts';
@@ -15,9 +16,7 @@ import { type Named, unstartedReport } from './unstarted.ts';
 /** Refuses features that cannot be run together, before anything is changed. */
 function checkBatch(launches: Launch[]): void {
   for (const [id, [first, second]] of groupBy(launches, ({ inputs }) => inputs.feature_id)) {
-    if (!first || !second) continue;
-    const message = `${first.inputs.location.path} and ${second.inputs.location.path} are both the feature "${id}".`;
-    throw new SuretyError('FEATURE_ID_TAKEN', message, { next: 'Rename one of them.' });
+    if (first && second) throw idTaken(id, first.inputs.location.path, second.inputs.location.path);
   }
   const dependencies = new Map(launches.map(({ inputs, depends_on }) => [inputs.feature_id, depends_on]));
   const ring = findDependencyCycle(dependencies);

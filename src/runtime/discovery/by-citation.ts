@@ -7,6 +7,7 @@ import { mayHoldTests } from '../../core/proof/sources/roles.ts';
 import type { SpecLocation } from '../../core/spec/locate.ts';
 import { abridge } from '../../core/words.ts';
 import { readFiles } from '../../git/objects.ts';
+import type { Spec } from '../specs.ts';
 import { type Candidate, obligationsOf, type Search, specsAt } from './candidate.ts';
 
 /** The specs that new and rewritten tests cite. `doubtful` are those that share a cited id, such as FR-001. */
@@ -22,7 +23,8 @@ export async function byCitation(
     return { spec, read: citationReader(spec.feature_id, obligationsOf(spec), others) };
   });
 
-  const [found, doubtful]: [Candidate[], Candidate[]] = [[], []];
+  const found: Candidate[] = [];
+  const doubtful: Candidate[] = [];
   for (const { file, suites, name, titles } of tests) {
     const cited = readers
       .map(({ spec, read }) => ({ spec, citations: read([...suites, name, ...titles]).filter(({ other }) => !other) }))
@@ -32,8 +34,9 @@ export async function byCitation(
         cited.length === 1 || citations.some(({ bare }) => !bare) || isNamedFor(file, spec.feature_id),
     );
     const clue = `the changed test "${abridge(name, 80)}"`;
-    const [list, meant] = sure.length > 0 ? [found, sure] : [doubtful, cited];
-    list.push(...meant.map(({ spec }) => ({ location: spec.location, clue })));
+    const candidateOf = ({ spec }: { spec: Spec }) => ({ location: spec.location, clue });
+    if (sure.length > 0) found.push(...sure.map(candidateOf));
+    else doubtful.push(...cited.map(candidateOf));
   }
   return { found, doubtful };
 }

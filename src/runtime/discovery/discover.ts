@@ -47,7 +47,7 @@ export async function discover(search: Search): Promise<Discovery> {
     }
   }
   const lost = trailers.filter((_, index) => trailed[index]?.length === 0);
-  return { found, findings: found.length > 0 ? [] : [noSpec(onlySpecs, cited.doubtful, lost)] };
+  return { found, findings: found.length > 0 ? [] : [noSpec(whyNoSpec(onlySpecs, cited.doubtful, lost))] };
 }
 
 /** Each spec once. An OpenSpec change stands for the main specs that it rewrites. */
@@ -64,15 +64,15 @@ const foundFrom = ({ path }: SpecLocation, clue: string): Finding => ({
   message: `The spec ${path} was found from ${clue}.`,
 });
 
-function noSpec(onlySpecs: boolean, doubtful: Candidate[], lostTrailers: string[]): Finding {
+function whyNoSpec(onlySpecs: boolean, doubtful: Candidate[], lostTrailers: string[]): string {
+  if (onlySpecs) return 'The change touches only specs, and none of them states an obligation.';
   const rivals = unique(doubtful.map(({ location }) => location.path));
-  const cause = onlySpecs
-    ? 'The change touches only specs, and none of them states an obligation.'
-    : rivals.length > 0
-      ? `The changed tests cite ids that several specs share: ${listSome(rivals)}.`
-      : lostTrailers.length > 0
-        ? `A commit names ${listSome(lostTrailers)}, where there is no spec.`
-        : 'No branch name, "Spec:" commit trailer, changed file or changed test points to a spec.';
+  if (rivals.length > 0) return `The changed tests cite ids that several specs share: ${listSome(rivals)}.`;
+  if (lostTrailers.length > 0) return `A commit names ${listSome(lostTrailers)}, where there is no spec.`;
+  return 'No branch name, "Spec:" commit trailer, changed file or changed test points to a spec.';
+}
+
+function noSpec(cause: string): Finding {
   return {
     code: 'NO_SPEC',
     severity: 'note',

@@ -23,12 +23,10 @@ export interface WorkingChange extends Search {
 export async function workingChange(repo: Repository, options: ChangeOptions): Promise<WorkingChange> {
   const { commit, branch } = await currentHead(repo);
   const ci = ciBranches(process.env);
+  const isCiCheckout = branch === null || branch === ci.source;
+  const target = options.base ?? (isCiCheckout ? ci.target : undefined);
   const [base, snapshot] = await Promise.all([
-    findBase(
-      repo,
-      { commit, branch },
-      options.base ?? (branch === null || branch === ci.source ? ci.target : undefined),
-    ),
+    findBase(repo, { commit, branch }, target),
     snapshotWorkingTree(repo, commit),
   ]);
   const head =

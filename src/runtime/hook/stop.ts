@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import manifest from '../../../package.json' with { type: 'json' };
+import packageFile from '../../../package.json' with { type: 'json' };
 import { sidecarPlanPathOf, signOffsPathOf } from '../../core/spec/locate.ts';
 import { count } from '../../core/words.ts';
 import { currentHead, findBase } from '../../git/base.ts';
@@ -105,6 +105,6 @@ async function fingerprintOf(repo: Repository, spec: Spec, ref: string | undefin
     join(featureFolder(repo.root, feature_id), 'plan.json'),
     ...['surety.yaml', signOffsPathOf(location), sidecarPlanPathOf(location)].map((path) => join(repo.root, path)),
   ];
-  const facts = [manifest.version, commits, files, unseen.map(readText), [...marksMadeHere(repo, feature_id)]];
+  const facts = [packageFile.version, commits, files, unseen.map(readText), [...marksMadeHere(repo, feature_id)]];
   return createHash('sha256').update(JSON.stringify(facts)).digest('hex');
 }

@@ -15,9 +15,9 @@ import { judge, type Watch } from '../judge.ts';
 import type { RunInputs } from '../steps/context.ts';
 import { trialOf } from '../steps/verify.ts';
 import { advance, requireClearWay } from './advance.ts';
-import { unlandedBeneath } from './footing.ts';
 import { landedAt, recordMerged } from './landed.ts';
 import { mergeResult, type Strategy } from './result.ts';
+import { unlandedBeneath } from './stack.ts';
 
 export interface Landing extends Watch {
   repo: Repository;

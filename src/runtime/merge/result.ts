@@ -4,7 +4,7 @@ import { git, splitNul } from '../../git/git.ts';
 import { type Merged, mergeTrees, treeOf } from '../../git/merge.ts';
 import type { Repository } from '../../git/repository.ts';
 import { scratchCommit } from '../../git/snapshot.ts';
-import { baseAbove } from './footing.ts';
+import { baseAbove } from './stack.ts';
 
 export type Strategy = 'merge' | 'squash' | 'rebase';
 

@@ -5,9 +5,9 @@ import { artifactsOf } from '../../store/feature-folder.ts';
 import { localMailbox, requireRun, type WithMailbox } from '../cycle/mailbox.ts';
 import { featureIdFrom } from '../known-features.ts';
 import type { QuestionsAnswered } from '../steps/brief.ts';
+import type { DriveOptions, Features } from './drive-batch.ts';
 import { enter, type Place } from './place.ts';
 import { resume } from './resume.ts';
-import type { DriveOptions, Features } from './run.ts';
 
 export interface Reply extends Place, WithMailbox {
   feature: string;

@@ -9,7 +9,7 @@ import { askGit } from '../../git/git.ts';
 import type { Repository } from '../../git/repository.ts';
 import { takeInFromCheckout } from '../checkout-intake.ts';
 import { SETTINGS_FILE, setStopHook } from '../hook/settings.ts';
-import { packageRoot } from '../prompt-files.ts';
+import { packageRoot } from '../package-root.ts';
 import { findSpec } from '../specs.ts';
 import { enter, type Place } from './place.ts';
 

@@ -15,8 +15,8 @@ import { featureIdFrom } from '../known-features.ts';
 import { settleAdvance } from '../merge/advance.ts';
 import { type Landing, land } from '../merge/land.ts';
 import type { Strategy } from '../merge/result.ts';
+import type { Features } from './drive-batch.ts';
 import { enter, type Place } from './place.ts';
-import type { Features } from './run.ts';
 
 export interface MergeOptions extends Place, WithMailbox, Watch {
   features: string[];

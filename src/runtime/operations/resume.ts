@@ -9,8 +9,8 @@ import { restoreOrigins } from '../cycle/stored-state.ts';
 import { explainFailure } from '../failure.ts';
 import { featureIdFrom, knownFeatures } from '../known-features.ts';
 import { deliveredAt } from '../merge/landed.ts';
+import { type DriveOptions, driveBatch, type Features } from './drive-batch.ts';
 import { enter } from './place.ts';
-import { type DriveOptions, driveBatch, type Features } from './run.ts';
 import { status } from './status.ts';
 
 export interface ResumeOptions extends DriveOptions, WithMailbox {

@@ -100,7 +100,9 @@ export async function confirm(options: SignOffOptions): Promise<Answer<SignedOff
   const plan = newestPlan(repo.root, spec);
   const traceOf = plan && traceReader(plan);
   const resolved = resolveSignOffs(signOffs, manifest);
-  const [excused, keyOf, signer] = [excusedBy(resolved), keysIn(manifest), await signature(repo)];
+  const excused = excusedBy(resolved);
+  const keyOf = keysIn(manifest);
+  const signer = await signature(repo);
   const additions: Pick<SignOffs, 'kinds' | 'waivers'> = { kinds: {}, waivers: {} };
   const signed = typed.map((entry) => `${entry}, as it stands in the file`);
   for (const obligation of manifest.obligations) {
@@ -108,7 +110,8 @@ export async function confirm(options: SignOffOptions): Promise<Answer<SignedOff
     const trace = traceOf?.(obligation_id);
     if (trace?.status !== 'mapped' || excused.has(obligation_id)) continue;
     const { disposition, kind = 'change', notes } = trace.entry;
-    const [key, lettingGo] = [keyOf(obligation), disposition !== 'in_scope'];
+    const key = keyOf(obligation);
+    const lettingGo = disposition !== 'in_scope';
     if (!lettingGo && (kind === 'change' || resolved.kinds.has(obligation_id))) continue;
     if (!lettingGo) additions.kinds[key] = { kind, obligation_id };
     if (lettingGo || kind === 'manual')

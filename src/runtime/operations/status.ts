@@ -3,8 +3,8 @@ import type { FeatureReport } from '../../core/cycle/feature-report.ts';
 import { SuretyError } from '../../core/errors.ts';
 import { localMailbox, requireRun, type WithMailbox } from '../cycle/mailbox.ts';
 import { describeSummary } from '../feature-summary.ts';
+import type { Features } from './drive-batch.ts';
 import { enter, type Place } from './place.ts';
-import type { Features } from './run.ts';
 
 export interface StatusOptions extends Place, WithMailbox {
   feature?: string;

@@ -9,8 +9,8 @@ import { localMailbox, type Mailbox, requireRun, type WithMailbox } from '../cyc
 import { describeSummary } from '../feature-summary.ts';
 import { featureIdFrom } from '../known-features.ts';
 import { pidFileOf } from '../steps/context.ts';
+import type { Features } from './drive-batch.ts';
 import { enter, type Place } from './place.ts';
-import type { Features } from './run.ts';
 
 export interface StopOptions extends Place, WithMailbox {
   /** The default is every feature that is under way. */

@@ -4,7 +4,7 @@ import { stringify } from 'yaml';
 import { type DetectedProject, evidenceFor } from '../../checks/detect/detect-project.ts';
 import { ensureSuretyFolder } from '../../store/feature-folder.ts';
 import { writeIfChanged } from '../../store/files.ts';
-import { packageRoot } from '../prompt-files.ts';
+import { packageRoot } from '../package-root.ts';
 
 /** A copy in the project, so that the committed comment holds neither a URL nor a path of this machine. */
 const SCHEMA = '.surety/config.schema.json';

@@ -21,7 +21,7 @@ import { featureFile, specText } from '../feature-files.ts';
 import { type Brief, briefFor } from './brief.ts';
 import { pidFileOf, type StepContext, scratchOf } from './context.ts';
 import { promptFor } from './prompt.ts';
-import { reportOf } from './report.ts';
+import { reportOf } from './stage-report.ts';
 import { enforceWorkspacePolicy, enterWorkspace, type Workspace } from './workspace.ts';
 
 const COMMIT_SUBJECTS: Partial<Record<AgentStep['stage'], string>> = {

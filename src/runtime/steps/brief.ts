@@ -74,12 +74,8 @@ function obligationsFor(
     const hasGap = Boolean(entry?.gap && !entry.awaits_checks);
     if (excused.has(id) && !hasGap) return false;
     if (stage === 'issue_review' || stage === 'plan') return trace?.status !== 'mapped' || hasGap;
-    if (
-      stage === 'rereview' ||
-      later.has(id) ||
-      (trace?.status === 'mapped' && trace.entry.disposition !== 'in_scope' && !hasGap)
-    )
-      return false;
+    const isLetGo = trace?.status === 'mapped' && trace.entry.disposition !== 'in_scope' && !hasGap;
+    if (stage === 'rereview' || later.has(id) || isLetGo) return false;
     return stage === 'review' || hasGap || !entry || entry.verdict === 'remaining';
   });
 }

@@ -1,5 +1,6 @@
 import type { AuditEntry } from '../../core/coverage/audit.ts';
-import type { TraceEntry } from '../../core/plan/plan.ts';
+import type { ReviewItem } from '../../core/cycle/feature-report.ts';
+import type { Plan, TraceEntry } from '../../core/plan/plan.ts';
 import { citationOf } from '../../core/spec/citation.ts';
 import type { Obligation } from '../../core/spec/manifest.ts';
 import { placeOf } from '../../report/text/layout.ts';
@@ -25,12 +26,7 @@ export function promptFor(brief: Brief): string {
     reviews && brief.securityRequired && promptText('security'),
     section('Spec', startsFromSpec && fenced(specText(inputs), 'markdown')),
     section("The author's approved approach, to be followed", startsFromSpec && approach),
-    section(
-      'Plan',
-      plan &&
-        stage !== 'rereview' &&
-        (stage === 'plan' ? fenced(JSON.stringify(plan), 'json') : fenced(outline(brief))),
-    ),
+    section('Plan', planText(brief)),
     section('Obligations', brief.obligations.length > 0 && fenced(obligationList(brief))),
     section('Scenarios that no test cites yet', !reviews && stage !== 'plan' && uncitedScenarios(brief)),
     section('Findings', findings.length > 0 && fenced(findings.map(findingText).join('\n\n'))),
@@ -54,8 +50,13 @@ function instructions({ stage, inputs, plan, obligations }: Brief): string {
   return promptText(stage, { ...values, building: promptText('building', values) });
 }
 
-function outline({ plan, slice }: Brief): string {
-  if (!plan) return '';
+/** The planner revises the whole document. Other stages need only its outline. */
+function planText({ stage, plan, slice }: Brief): string | null {
+  if (!plan || stage === 'rereview') return null;
+  return stage === 'plan' ? fenced(JSON.stringify(plan), 'json') : fenced(outline(plan, slice));
+}
+
+function outline(plan: Plan, slice: number | null): string {
   const lists = {
     Create: plan.files.create,
     Modify: plan.files.modify,
@@ -104,9 +105,11 @@ function uncitedScenarios({ inputs, audit }: Brief): string | false {
 }
 
 function findingText(finding: Brief['findings'][number]): string {
-  const heading =
-    'title' in finding
-      ? `${finding.id} (${finding.severity}${finding.blocks_approval ? ', blocks' : ''}${finding.survivals > 0 ? ', survived a fix' : ''}) ${finding.title}`
-      : `${finding.message} ${finding.next_step ?? ''}`;
+  const heading = 'title' in finding ? reviewHeading(finding) : `${finding.message} ${finding.next_step ?? ''}`;
   return [`${heading.trim()}  ${placeOf(finding)}`.trim(), finding.detail].filter(Boolean).join('\n');
+}
+
+function reviewHeading({ id, severity, blocks_approval, survivals, title }: ReviewItem): string {
+  const standing = [severity, blocks_approval && 'blocks', survivals > 0 && 'survived a fix'];
+  return `${id} (${standing.filter(Boolean).join(', ')}) ${title}`;
 }

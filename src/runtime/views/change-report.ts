@@ -5,6 +5,6 @@ import { auditHtml } from './report.ts';
 
 /** One offline file, however many specs the change has. */
 export async function changeHtml(change: ChangeAudit, place: Place = {}): Promise<string> {
-  const [first, ...others] = await Promise.all(change.audits.map((audit) => auditHtml(audit, place)));
-  return first && others.length === 0 ? first : changePage(change, first ? [first, ...others] : []);
+  const reports = await Promise.all(change.audits.map((audit) => auditHtml(audit, place)));
+  return reports[0] && reports.length === 1 ? reports[0] : changePage(change, reports);
 }

@@ -14,13 +14,13 @@ import { featureFile, lastAudit, lastManifest } from '../feature-files.ts';
 import { describeFeature } from '../feature-report.ts';
 import type { Inputs } from '../inputs.ts';
 import { featureIdFrom } from '../known-features.ts';
+import { versionOf, viewCache } from './cache.ts';
 import type { Source } from './features.ts';
-import { memory, versionOf } from './memory.ts';
 import { auditedObligations, pendingObligations } from './obligations.ts';
 import { auditRow, runRow } from './rows.ts';
 import { stagesOf } from './stages.ts';
 
-const recall = memory<FeatureView>(4);
+const recall = viewCache<FeatureView>(4);
 
 /** A feature as its run left it, or else as it was last audited. */
 export async function featureView({ repo, mailbox }: Source, name: string): Promise<FeatureView> {

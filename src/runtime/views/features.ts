@@ -4,7 +4,7 @@ import type { Mailbox } from '../cycle/mailbox.ts';
 import { featureFile, lastAudit } from '../feature-files.ts';
 import { describeSummary } from '../feature-summary.ts';
 import { knownFeatures } from '../known-features.ts';
-import { memory, versionOf } from './memory.ts';
+import { versionOf, viewCache } from './cache.ts';
 import { auditRow, runRow } from './rows.ts';
 
 /** Where views are read from. It is opened once, since opening a repository takes a process. */
@@ -13,7 +13,7 @@ export interface Source {
   mailbox: Mailbox;
 }
 
-const recall = memory<FeatureRow | null>();
+const recall = viewCache<FeatureRow | null>();
 
 /** Every feature that has been run or audited, by name. */
 export async function featureRows({ repo: { root }, mailbox }: Source): Promise<FeatureRow[]> {

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Assets } from '../../report/html.ts';
-import { packageRoot } from '../prompt-files.ts';
+import { packageRoot } from '../package-root.ts';
 
 /** What scripts/build-page.js bundled. */
 export function pageAssets(page: 'dashboard' | 'report'): Assets {

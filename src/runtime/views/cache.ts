@@ -1,7 +1,7 @@
 import { existsSync, statSync } from 'node:fs';
 
 /** Views are asked for every second, and an audit can be megabytes long, so the `most` that were last made are kept. */
-export function memory<Value>(most = Number.POSITIVE_INFINITY) {
+export function viewCache<Value>(most = Number.POSITIVE_INFINITY) {
   const kept = new Map<string, { version: string; value: Value }>();
   return function recall(key: string, version: string, make: () => Value): Value {
     const found = kept.get(key);
