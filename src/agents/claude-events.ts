@@ -1,6 +1,6 @@
 import * as z from 'zod';
+import { parseIfValid } from '../core/parse-if-valid.ts';
 import { abridge } from '../core/words.ts';
-import { parseIfValid } from './answer.ts';
 import type { Transcript } from './transcript.ts';
 
 const Tokens = z.number().catch(0);

@@ -1,7 +1,7 @@
 import * as z from 'zod';
+import { parseIfValid } from '../core/parse-if-valid.ts';
 import { Usage } from '../core/usage.ts';
 import { abridge } from '../core/words.ts';
-import { parseIfValid } from './answer.ts';
 import type { Transcript } from './transcript.ts';
 
 const Item = z.object({

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { parseIfValid } from './answer.ts';
+import { parseIfValid } from '../core/parse-if-valid.ts';
 import { askProgram } from './ask.ts';
 import { orcaProgram } from './programs.ts';
 

@@ -1,9 +1,10 @@
 import { rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import * as z from 'zod';
+import { parseIfValid } from '../core/parse-if-valid.ts';
 import { NO_USAGE, Usage } from '../core/usage.ts';
 import { readText } from '../store/files.ts';
-import { LARGEST_ANSWER, parseIfValid } from './answer.ts';
+import { LARGEST_ANSWER } from './answer.ts';
 import type { Turn } from './executor.ts';
 
 /** What the file may hold besides the stage's result. */

@@ -32,3 +32,6 @@ export function duration(ms: number): string {
 /** Equal but for line ends, or both missing. */
 export const sameText = (one?: string | null, other?: string | null): boolean =>
   one?.replaceAll('\r', '') === other?.replaceAll('\r', '');
+
+/** `not_verified` is "not verified". */
+export const inWords = (token: string): string => token.replaceAll('_', ' ');

@@ -1,9 +1,9 @@
 import { h } from 'preact';
 import { renderToString } from 'preact-render-to-string';
 import type { ChangeAudit } from '../core/coverage/change-audit.ts';
+import { inWords } from '../core/words.ts';
 import { changeHeadline } from './change.ts';
 import { countsLine } from './counts.ts';
-import { inWords } from './text/layout.ts';
 
 const STYLE = `:root{color-scheme:light dark;font:16px/1.5 system-ui,sans-serif}body{margin:1.5rem}
 summary{cursor:pointer;padding:.5rem 0}iframe{width:100%;height:85vh;border:1px solid #8886;border-radius:8px}`;

@@ -1,8 +1,8 @@
 import type { ChangeAudit } from '../core/coverage/change-audit.ts';
-import { count, shortSha } from '../core/words.ts';
+import { count, inWords, shortSha } from '../core/words.ts';
 import { auditMarkdown, COMMENT_ROOM, markdownText } from './markdown.ts';
 import { auditText } from './text/audit.ts';
-import { findingLines, inWords, page } from './text/layout.ts';
+import { findingLines, page } from './text/layout.ts';
 
 export const changeHeadline = ({ audits, conclusion }: ChangeAudit): string =>
   audits.length === 0 ? 'No spec found' : `${count(audits.length, 'spec')}: ${inWords(conclusion)}`;

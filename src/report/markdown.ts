@@ -5,8 +5,8 @@ import type { CheckOutcome } from '../core/proof/evidence.ts';
 import { labelOf } from '../core/spec/manifest.ts';
 import { abridge, count, shortSha } from '../core/words.ts';
 import { countsLine } from './counts.ts';
-import { inWords, placeOf, printable } from './text/layout.ts';
-import { needsAttention, nextCommand } from './verdicts.ts';
+import { placeOf, printable } from './text/layout.ts';
+import { needsAttention, nextCommand, verdictWords } from './verdicts.ts';
 
 /** In UTF-8 bytes. GitHub refuses a comment of more than 65,536 characters, and this leaves a margin. */
 export const COMMENT_ROOM = 64_000;
@@ -65,7 +65,7 @@ export function auditMarkdown(audit: Audit, room = COMMENT_ROOM): string {
   const summary = `<details><summary>${count(rest.length, open.length > 0 ? 'other obligation' : 'obligation')}</summary>`;
   const others = section(`${summary}\n\n${tableHead('Evidence')}`, rest, 1, settledRow);
 
-  const verdict = audit.not_linked && audit.conclusion !== 'failed' ? 'not linked yet' : inWords(audit.conclusion);
+  const verdict = verdictWords(audit);
   const onlyReports = !audit.blocked && audit.conclusion === 'not_verified' && audit.mode !== 'enforce';
   const next = nextCommand(audit);
   const blocks = [

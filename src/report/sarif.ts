@@ -1,8 +1,9 @@
 import packageFile from '../../package.json' with { type: 'json' };
 import { unique } from '../core/collections.ts';
 import type { ChangeAudit } from '../core/coverage/change-audit.ts';
+import { inWords } from '../core/words.ts';
 import { notesOf, type Problem, problemsOf } from './problems.ts';
-import { inWords, printable } from './text/layout.ts';
+import { printable } from './text/layout.ts';
 
 const RULES: Record<string, string> = {
   PLANNING_GAP: 'Nothing plans for this requirement or cites it',

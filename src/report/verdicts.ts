@@ -1,10 +1,13 @@
 import type { Audit, AuditEntry } from '../core/coverage/audit.ts';
 import { isBlocking } from '../core/finding.ts';
 import { labelOf } from '../core/spec/manifest.ts';
-import { shellWord } from '../core/words.ts';
+import { inWords, shellWord } from '../core/words.ts';
 
 export const needsAttention = ({ verdict, awaits_checks }: AuditEntry): boolean =>
   (verdict === 'open' && !awaits_checks) || verdict === 'unconfirmed';
+
+export const verdictWords = ({ not_linked, conclusion }: Audit): string =>
+  not_linked && conclusion !== 'failed' ? 'not linked yet' : inWords(conclusion);
 
 /** The one command that takes this audit furthest. */
 export function nextCommand(audit: Audit): string | null {

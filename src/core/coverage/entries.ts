@@ -4,6 +4,7 @@ import type { TraceEntry } from '../plan/plan.ts';
 import type { Kind } from '../sign-offs/kind.ts';
 import type { ResolvedSignOffs } from '../sign-offs/resolve.ts';
 import { isEnforceable, labelOf, type Obligation } from '../spec/manifest.ts';
+import { inWords } from '../words.ts';
 import type { AuditEntry } from './audit.ts';
 import type { Facts } from './facts.ts';
 import { climb, needsVerification, type Observation, type Rung } from './ladder.ts';
@@ -90,7 +91,7 @@ function withSignOffs(
 
   const confirm = `surety confirm ${facts.manifest.feature_id}`;
   if (trace && trace.disposition !== 'in_scope') {
-    const reason = `The plan has it ${trace.disposition.replaceAll('_', ' ')}: ${trace.notes}`;
+    const reason = `The plan has it ${inWords(trace.disposition)}: ${trace.notes}`;
     return settled(letGo('unconfirmed', reason, `Agree with \`${confirm}\`.`), {
       to: trace.disposition,
       reason: trace.notes,

@@ -1,4 +1,5 @@
 import { CONFIG_FILE, type ExecutionSettings } from '../config/config.ts';
+import { inWords } from '../words.ts';
 import { buildDecisions, buildObligations, buildStages, type StageFacts } from './build-stages.ts';
 import { type ConfiguredCheck, configuredCheck, HOTFIX_CHECK } from './checks.ts';
 import { bindCommand } from './commands.ts';
@@ -95,7 +96,7 @@ function buildControls({ objective, ci_policy }: Settings, hasCodeHost: boolean)
     requirement,
     resolution: requirement === 'not_required' ? 'not_applicable' : 'resolved',
     condition,
-    reason: `${requirement.replace('_', ' ')} under objective ${objective.value}`,
+    reason: `${inWords(requirement)} under objective ${objective.value}`,
     provenance: objective.layer,
     timing: null,
     timing_source: null,

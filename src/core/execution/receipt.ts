@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { parseIfValid } from '../parse-if-valid.ts';
 import { canonicalJson, unicodeEscape } from './canonical-json.ts';
 import { conform } from './conform.ts';
 import { FINDING_ID, type Ledger } from './review-ledger.ts';
@@ -76,11 +77,7 @@ export const renderReceipt = (receipt: z.input<typeof Receipt>): string =>
 export function parseReceipts(comment: string): Receipt[] {
   const lines = comment.split('\n').map((line) => line.trimEnd());
   const lastWords = lines.findLastIndex((line) => line !== '' && !(line.startsWith(OPENING) && line.endsWith(CLOSING)));
-  return lines.slice(lastWords + 1).flatMap((line) => {
-    try {
-      return Receipt.parse(JSON.parse(line.slice(OPENING.length, -CLOSING.length)));
-    } catch {
-      return [];
-    }
-  });
+  return lines
+    .slice(lastWords + 1)
+    .flatMap((line) => parseIfValid(Receipt, line.slice(OPENING.length, -CLOSING.length)) ?? []);
 }

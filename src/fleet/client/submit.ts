@@ -41,11 +41,8 @@ export async function submit(link: Link, batch: Batch): Promise<Submitted> {
   const { repo } = link;
   const launches = new Map(batch.launches.map((launch) => [launch.inputs.feature_id, launch]));
   const tips = await branchTips(repo, branchOf(''));
-  await noteMerges(
-    link,
-    new Set([...launches.keys(), ...batch.launches.flatMap(({ depends_on }) => depends_on)]),
-    tips,
-  );
+  const involved = new Set([...launches.keys(), ...batch.launches.flatMap(({ depends_on }) => depends_on)]);
+  await noteMerges(link, involved, tips);
   const standings = await readStandings(link, '', ({ feature_id }) => launches.has(feature_id));
   await mirror(repo, standings);
 
@@ -68,22 +65,18 @@ export async function submit(link: Link, batch: Batch): Promise<Submitted> {
   const pushes = slots(PUSHES_AT_ONCE);
   const begun = new Map<string, Promise<Cursor | null>>();
   async function begin(id: string): Promise<Cursor | null> {
-    await Promise.all(
-      launches
-        .get(id)
-        ?.depends_on.filter((other) => launches.has(other))
-        .map(once) ?? [],
-    );
+    const dependencies = launches.get(id)?.depends_on ?? [];
+    await Promise.all(dependencies.filter((other) => launches.has(other)).map(beginOnce));
     await pushes.take();
     try {
       const opening = opened.get(id);
-      return (opening && (await start(link, batch, opening))) ?? (await join(link, batch, id));
+      return (opening && (await start(link, batch, opening))) ?? (await attachTo(link, batch, id));
     } finally {
       pushes.give();
     }
   }
-  const once = (id: string) => begun.get(id) ?? begun.set(id, begin(id)).get(id);
-  const cursors = await Promise.all([...launches.keys()].map(async (id) => [id, await once(id)] as const));
+  const beginOnce = (id: string) => begun.get(id) ?? begun.set(id, begin(id)).get(id);
+  const cursors = await Promise.all([...launches.keys()].map(async (id) => [id, await beginOnce(id)] as const));
   return { cursors: new Map(cursors.flatMap(([id, cursor]) => (cursor ? [[id, cursor]] : []))), errors };
 }
 
@@ -168,7 +161,7 @@ async function start(link: Link, { onUpdate }: Batch, { seen, record }: Opened):
   }
 }
 
-async function join(link: Link, { onUpdate }: Batch, featureId: string): Promise<Cursor | null> {
+async function attachTo(link: Link, { onUpdate }: Batch, featureId: string): Promise<Cursor | null> {
   const workflow = await runningWorkflow(link, featureId);
   if (!workflow) return null;
   onUpdate?.({ summary: workflow.summary });

@@ -93,7 +93,7 @@ export async function unpackArtifacts(repo: Repository, wanted: { refs: Refs; va
   for (const [index, text] of texts.entries()) if (text) missing[index]?.artifacts.put(JSON.parse(text));
 }
 
-export interface Revision {
+export interface RecordRevision {
   record: FeatureRecord;
   /** Names artifacts that the record does not name yet. */
   enclosing?: unknown;
@@ -109,7 +109,7 @@ export async function reviseRecord(
   repo: Repository,
   featureId: string,
   seen: Stored | null,
-  revise: (current: FeatureRecord | undefined) => Revision | null,
+  revise: (current: FeatureRecord | undefined) => RecordRevision | null,
 ): Promise<FeatureRecord | undefined> {
   const revision = revise(seen?.record);
   if (!revision) return seen?.record;
@@ -126,7 +126,7 @@ export async function reviseRecord(
 }
 
 /** Only artifacts that the record names leave the machine. Logs, prompts and transcripts never do. */
-function commitRevision(repo: Repository, seen: Stored | null, { record, enclosing }: Revision): Promise<string> {
+function commitRevision(repo: Repository, seen: Stored | null, { record, enclosing }: RecordRevision): Promise<string> {
   const { state, checkpoint, landed_at } = record;
   const { feature_id, cycle_id, head_sha, base_sha, behind } = state;
   const card: IndexCard = {
@@ -152,7 +152,12 @@ function commitRevision(repo: Repository, seen: Stored | null, { record, enclosi
 }
 
 /** A branch with commits that the record has never held is a person's, and stays. The feature then shows as stale. */
-async function branchMove(repo: Repository, seen: Stored, revision: Revision, commit: string): Promise<RefMove[]> {
+async function branchMove(
+  repo: Repository,
+  seen: Stored,
+  revision: RecordRevision,
+  commit: string,
+): Promise<RefMove[]> {
   const { phase, branch, head_sha, publication } = revision.record.state;
   // Publishing decides what a pull request shows.
   if (publication) return [];

@@ -12,7 +12,7 @@ import { artifactsOf } from '../../store/feature-folder.ts';
 import {
   type FeatureRecord,
   fetchRecord,
-  type Revision,
+  type RecordRevision,
   reviseRecord,
   type Stored,
   unpackArtifacts,
@@ -54,7 +54,7 @@ export function takeStep(
       await startFrom(repo, state, (isRetry && seen.record.checkpoint) || state.head_sha);
     } else if (inputsOf(state, context).config.notify) {
       // Whoever is notified will look for the branch.
-      await fenced(repo, seen, snapshot, (record) => ({ record, withBranch: true }));
+      await writeIfOpen(repo, seen, snapshot, (record) => ({ record, withBranch: true }));
     }
     const event = await perform(step, state, context);
 
@@ -62,7 +62,7 @@ export function takeStep(
     if (cut && !cut.cancelRequested) {
       const checkpoint = cut.workerShutdown && event.type === 'agent_ended' ? event.head_sha : undefined;
       if (checkpoint)
-        await fenced(repo, seen, snapshot, (record) => ({
+        await writeIfOpen(repo, seen, snapshot, (record) => ({
           record: { ...record, position, checkpoint, result: undefined },
         }));
       throw ApplicationFailure.retryable(`The worker gave up ${name}.`);
@@ -72,7 +72,7 @@ export function takeStep(
     const after = evolve(state, { ...event, at: Date.now() });
     const place =
       step.kind === 'finish' ? [] : [`${name}: ${hostname()}:${featureFile(repo.root, feature_id, 'logs')}`];
-    const standing = await fenced(repo, seen, snapshot, ({ bootstrap, trail }) => ({
+    const standing = await writeIfOpen(repo, seen, snapshot, ({ bootstrap, trail }) => ({
       record: { position, state: after, bootstrap, trail: [...trail, ...place], result },
     }));
     if (standing?.result !== result) say(`${feature_id}  ${name} was done elsewhere meanwhile. This try is dropped.`);
@@ -87,7 +87,9 @@ export function takeStep(
 export async function keepState(repo: Repository, snapshot: Snapshot): Promise<void> {
   const { position, state } = snapshot;
   const seen = await fetchRecord(repo, state.feature_id);
-  await fenced(repo, seen, snapshot, ({ bootstrap, trail }) => ({ record: { position, state, bootstrap, trail } }));
+  await writeIfOpen(repo, seen, snapshot, ({ bootstrap, trail }) => ({
+    record: { position, state, bootstrap, trail },
+  }));
 }
 
 /** Whether origin has neither a result for this position, nor anything later. */
@@ -97,11 +99,11 @@ function isOpen(record: FeatureRecord, { position }: Snapshot): boolean {
 }
 
 /** The fence: a write counts only if it swaps out a record for which its position is still open. */
-async function fenced(
+async function writeIfOpen(
   repo: Repository,
   seen: Stored | null,
   snapshot: Snapshot,
-  revise: (current: FeatureRecord) => Revision,
+  revise: (current: FeatureRecord) => RecordRevision,
 ): Promise<FeatureRecord | undefined> {
   const push = () =>
     reviseRecord(repo, snapshot.state.feature_id, seen, (current) =>

@@ -1,9 +1,8 @@
 import type { ComponentChildren } from 'preact';
 import { useLayoutEffect, useRef } from 'preact/hooks';
 import { isUnsettled } from '../../core/coverage/verdicts.ts';
-import { count, shortSha } from '../../core/words.ts';
+import { count, inWords, shortSha } from '../../core/words.ts';
 import { countsLine } from '../counts.ts';
-import { inWords } from '../text/layout.ts';
 import { CoverageBar, Rounds } from './coverage.tsx';
 import { Checks, Findings } from './findings.tsx';
 import { Matrix } from './matrix.tsx';

@@ -1,5 +1,6 @@
 import type { ComponentChildren } from 'preact';
-import { inWords, placeOf } from '../text/layout.ts';
+import { inWords } from '../../core/words.ts';
+import { placeOf } from '../text/layout.ts';
 import { MARKS, STEPS } from './matrix.tsx';
 import { Section, Sentence, Title, useShortcut } from './parts.tsx';
 import { hrefOf } from './route.ts';

@@ -1,7 +1,7 @@
 import type { ComponentChildren } from 'preact';
 import type { Conclusion } from '../../core/execution/conclusion.ts';
+import { inWords } from '../../core/words.ts';
 import { outcomeWords } from '../text/features.ts';
-import { inWords } from '../text/layout.ts';
 import type { FeatureRow, ObligationView } from './view.ts';
 
 /** Each tone has a shape of its own, so that none depends on its colour. */

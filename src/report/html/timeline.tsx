@@ -1,5 +1,4 @@
-import { duration } from '../../core/words.ts';
-import { inWords } from '../text/layout.ts';
+import { duration, inWords } from '../../core/words.ts';
 import { Section } from './parts.tsx';
 import { costOf, Icon, type Tone } from './status.tsx';
 import type { RunView, StageView } from './view.ts';

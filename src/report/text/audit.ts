@@ -4,8 +4,8 @@ import type { CheckOutcome, UncitedTest } from '../../core/proof/evidence.ts';
 import { labelOf } from '../../core/spec/manifest.ts';
 import { abridge, count, shortSha } from '../../core/words.ts';
 import { countsLine } from '../counts.ts';
-import { needsAttention, nextCommand } from '../verdicts.ts';
-import { findingLines, firstOf, indented, inWords, page, placeOf } from './layout.ts';
+import { needsAttention, nextCommand, verdictWords } from '../verdicts.ts';
+import { findingLines, firstOf, indented, page, placeOf } from './layout.ts';
 
 const MOST_LISTED = 25;
 
@@ -15,7 +15,7 @@ export function auditText(audit: Audit): string {
 }
 
 function headline(audit: Audit): string {
-  const verdict = audit.not_linked && audit.conclusion !== 'failed' ? 'not linked yet' : inWords(audit.conclusion);
+  const verdict = verdictWords(audit);
   return `${audit.feature_id}  ${verdict}  ${countsLine(audit.rollup)}  at ${shortSha(audit.head_sha)}`;
 }
 

@@ -1,7 +1,7 @@
 import type { ExecutionPlan, Stage } from '../../core/execution/schema.ts';
 import type { Settings } from '../../core/execution/settings.ts';
-import { count } from '../../core/words.ts';
-import { inWords, page, table } from './layout.ts';
+import { count, inWords } from '../../core/words.ts';
+import { page, table } from './layout.ts';
 
 function standingOf({ selected, resolution, obligation }: Stage): string {
   if (selected) return obligation === 'required' ? 'required' : 'runs';

@@ -2,10 +2,10 @@ import type { AuditEntry } from '../../core/coverage/audit.ts';
 import type { ExplainedEntry, Explanation } from '../../core/coverage/explanation.ts';
 import { RunName } from '../../core/proof/evidence.ts';
 import { labelOf } from '../../core/spec/manifest.ts';
-import { abridge, shellWord, shortSha } from '../../core/words.ts';
+import { abridge, inWords, shellWord, shortSha } from '../../core/words.ts';
 import { countsLine } from '../counts.ts';
 import { needsAttention } from '../verdicts.ts';
-import { findingLines, indented, inWords, page, placeOf, table } from './layout.ts';
+import { findingLines, indented, page, placeOf, table } from './layout.ts';
 
 export function explanationText(explanation: Explanation, inDetail: boolean): string {
   const { feature_id, conclusion, rollup, head_sha, entries, findings } = explanation;

@@ -1,12 +1,12 @@
 import type { FeatureReport, FeatureSummary, ReviewItem } from '../../core/cycle/feature-report.ts';
 import { labelOf } from '../../core/spec/manifest.ts';
 import { tokensOf } from '../../core/usage.ts';
-import { abridge, count, shortSha } from '../../core/words.ts';
+import { abridge, count, inWords, shortSha } from '../../core/words.ts';
 import { countsLine } from '../counts.ts';
 import { nextCommand } from '../verdicts.ts';
 import { auditBlocks } from './audit.ts';
 import { outcomeWords } from './features.ts';
-import { indented, inWords, page, placeOf } from './layout.ts';
+import { indented, page, placeOf } from './layout.ts';
 
 export function featureText({ summary, audit, review_findings, proposal }: FeatureReport): string {
   const { feature_id, rollup, head_sha, stop_reason } = summary;

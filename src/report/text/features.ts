@@ -1,6 +1,7 @@
 import type { FeatureSummary } from '../../core/cycle/feature-report.ts';
+import { inWords } from '../../core/words.ts';
 import { countsLine } from '../counts.ts';
-import { inWords, page, table } from './layout.ts';
+import { page, table } from './layout.ts';
 
 type Standing = Pick<FeatureSummary, 'outcome' | 'stage' | 'paused_until'> & { stale?: boolean };
 

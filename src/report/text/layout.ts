@@ -24,8 +24,6 @@ export function table(rows: string[][], indent = ''): string[] {
 export const indented = (text: string, spaces: number): string[] =>
   text.split('\n').map((line) => (' '.repeat(spaces) + line).trimEnd());
 
-export const inWords = (token: string): string => token.replaceAll('_', ' ');
-
 export const placeOf = ({ path, line }: { path?: string | null; line?: number | null }): string =>
   path ? `${path}${line ? `:${line}` : ''}` : '';
 

@@ -1,6 +1,6 @@
 import { labelOf, type Manifest, type Obligation } from '../../core/spec/manifest.ts';
-import { abridge, count, shellWord } from '../../core/words.ts';
-import { findingLines, firstOf, inWords, page, placeOf, table } from './layout.ts';
+import { abridge, count, inWords, shellWord } from '../../core/words.ts';
+import { findingLines, firstOf, page, placeOf, table } from './layout.ts';
 
 export function manifestText(
   manifest: Manifest & { spec_path: string; added: Obligation[]; removed: Obligation[] },

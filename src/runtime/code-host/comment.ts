@@ -7,6 +7,7 @@ import { stageEntry } from '../../core/execution/catalog.ts';
 import { findingOutcomes, hiddenJson, renderReceipt } from '../../core/execution/receipt.ts';
 import { blockingFindings, FINDING_ID, Severity } from '../../core/execution/review-ledger.ts';
 import { stageOf } from '../../core/execution/stages.ts';
+import { parseIfValid } from '../../core/parse-if-valid.ts';
 import { abridge, count, shortSha } from '../../core/words.ts';
 import { auditMarkdown, COMMENT_ROOM, linesWithin, markdownText, sizeOf } from '../../report/markdown.ts';
 import { placeOf } from '../../report/text/layout.ts';
@@ -98,12 +99,6 @@ function receiptLines({ state, repo, pull }: Coverage): string[] {
 }
 
 export function readNotes(body: string): { findings: FindingNote[]; securityRequired: boolean } {
-  const findings = [...body.matchAll(FINDING_LINE)].flatMap(([, json = '']) => {
-    try {
-      return FindingNote.parse(JSON.parse(json));
-    } catch {
-      return [];
-    }
-  });
+  const findings = [...body.matchAll(FINDING_LINE)].flatMap(([, json = '']) => parseIfValid(FindingNote, json) ?? []);
   return { findings, securityRequired: body.includes(SECURITY_LINE) };
 }

@@ -10,6 +10,7 @@ import type { SignOffs } from '../../core/sign-offs/sign-offs.ts';
 import { marksOf, trustedSignOffs } from '../../core/sign-offs/trust.ts';
 import { signOffsPathOf } from '../../core/spec/locate.ts';
 import { labelOf, type Manifest, type Obligation } from '../../core/spec/manifest.ts';
+import { inWords } from '../../core/words.ts';
 import type { Repository } from '../../git/repository.ts';
 import { artifactsOf } from '../../store/feature-folder.ts';
 import { marksMadeHere, recordMarks } from '../../store/sign-off-marks.ts';
@@ -116,7 +117,7 @@ export async function confirm(options: SignOffOptions): Promise<Answer<SignedOff
     if (!lettingGo) additions.kinds[key] = { kind, obligation_id };
     if (lettingGo || kind === 'manual')
       additions.waivers[key] = { reason: notes.trim() || 'Checked by a person', ...signer, obligation_id };
-    signed.push(`${key} is ${lettingGo ? disposition.replaceAll('_', ' ') : kind}: ${notes}`);
+    signed.push(`${key} is ${lettingGo ? inWords(disposition) : kind}: ${notes}`);
   }
   return sign(desk, additions, signed);
 }

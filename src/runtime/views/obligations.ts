@@ -4,6 +4,7 @@ import { explainAudit } from '../../core/coverage/explanation.ts';
 import type { Plan } from '../../core/plan/plan.ts';
 import { traceReader } from '../../core/plan/trace.ts';
 import { labelOf, type Manifest } from '../../core/spec/manifest.ts';
+import { inWords } from '../../core/words.ts';
 import { marksOf } from '../../report/html/marks.ts';
 import type { ObligationView } from '../../report/html/view.ts';
 
@@ -36,7 +37,7 @@ export function pendingObligations(manifest: Manifest, plan: Plan | null): Oblig
       label: labelOf(obligation),
       source: generated_from,
       verdict: 'pending',
-      reason: proposal && `The plan proposes "${proposal.to.replaceAll('_', ' ')}": ${proposal.reason}`,
+      reason: proposal && `The plan proposes "${inWords(proposal.to)}": ${proposal.reason}`,
       marks: { planned: entry ? 'yes' : 'not_judged', built: 'not_judged', tested: 'not_judged', proven: 'not_judged' },
       tests: [],
       uncited_scenarios: [],

@@ -1,6 +1,6 @@
 import { isUnderWay } from '../../core/cycle/outcome.ts';
+import { inWords } from '../../core/words.ts';
 import type { FeatureView, ObligationView } from '../../report/html/view.ts';
-import { inWords } from '../../report/text/layout.ts';
 import type { Strategy } from '../../runtime/merge/result.ts';
 import { Ask } from './ask.tsx';
 import type { Actor } from './use-actor.tsx';
