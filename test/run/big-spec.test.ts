@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { RUN_ROWS } from '../../bench/catch/runs.ts';
 import { createScenario, NODE_TEST, SPEC, specOf } from '../support/scenario.ts';
 import { deliverInSlices, slicingAgent } from '../support/slices.ts';
 
@@ -121,4 +122,8 @@ test('a run that stops before its last slice is not verified, in its summary or 
     conclusion: 'not_verified',
     reconciliation: { reasons: ['later_slices:1'] },
   });
+});
+
+test('runs that need the one database take turns at it, each under its own id', async () => {
+  expect(await RUN_ROWS['three features at once, whose tests need the one database']()).toBe(true);
 });
