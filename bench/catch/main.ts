@@ -2,6 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { parseArgs } from 'node:util';
 import { PACKAGE_ROOT } from '../../test/support/project.ts';
 import { auditOf, missesOf, setUp } from './play.ts';
+import { RUN_ROWS } from './runs.ts';
 import { MOST_RATIO, slowSuite } from './slow-suite.ts';
 import { isInstalled, KITS, type Row, rowsOf } from './table.ts';
 
@@ -66,8 +67,16 @@ for (const mustBlock of [true, false]) {
   console.table({ ...Object.fromEntries(kits.map(({ name }) => [name, tally(name)])), all: tally() });
 }
 
+let missedRuns = 0;
+const playsJavaScript = kits.some(({ name }) => name === 'javascript');
+for (const [name, play] of Object.entries(RUN_ROWS).filter(([name]) => playsJavaScript && selectsRow(name))) {
+  const isRight = await play();
+  console.log(`${isRight ? 'ok  ' : 'MISS'}  surety run  ${name}`);
+  if (!isRight) missedRuns++;
+}
+
 let isTooSlow = false;
-if (selectsRow('a slow suite') && kits.some(({ name }) => name === 'javascript')) {
+if (playsJavaScript && selectsRow('a slow suite')) {
   const { plain, audit, ratio } = await slowSuite();
   console.log(
     `\nA slow suite: one plain run ${plain.toFixed(1)} s, an audit ${audit.toFixed(1)} s, ${ratio.toFixed(2)} times (at most ${MOST_RATIO})`,
@@ -75,4 +84,4 @@ if (selectsRow('a slow suite') && kits.some(({ name }) => name === 'javascript')
   isTooSlow = ratio > MOST_RATIO;
 }
 for (const { name, probe } of missing) console.log(`\nNot run: ${name}, since \`${probe}\` fails.`);
-process.exitCode = isTooSlow || missing.length > 0 || scores.some(({ proof }) => !proof) ? 1 : 0;
+process.exitCode = isTooSlow || missedRuns > 0 || missing.length > 0 || scores.some(({ proof }) => !proof) ? 1 : 0;

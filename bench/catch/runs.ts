@@ -17,10 +17,16 @@ export const RUN_ROWS: Record<string, () => Promise<boolean>> = {
       exclusive: true,
     };
     const files = { 'specs/cart/spec.md': specOf(2, 'cart'), 'specs/tax/spec.md': specOf(2, 'tax') };
-    const project = createScenario({ files, config: { sandbox: 'off', checks: { test } }, policy: { evidence: 'proof' } });
+    const project = createScenario({
+      files,
+      config: { sandbox: 'off', checks: { test } },
+      policy: { evidence: 'proof' },
+    });
     const { data } = await project.json('run', 'specs');
     const ids = project.read('../home/runs').trim().split('\n');
     const isClean = ({ conclusion, usage }: any) => conclusion === 'verified' && usage.agent_calls === 3;
-    return data.features.filter(isClean).length === 3 && new Set(ids).size === ids.length && !project.has('../home/database');
+    return (
+      data.features.filter(isClean).length === 3 && new Set(ids).size === ids.length && !project.has('../home/database')
+    );
   },
 };
