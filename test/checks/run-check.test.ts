@@ -7,7 +7,7 @@ import { enterProject, NODE_TEST } from './support.ts';
 
 const passing = (name: string) => `require('node:test')(${JSON.stringify(name)}, () => {});`;
 
-test('reads the report that the run wrote, and never a committed one', async () => {
+test('reads the report that the run wrote, and never a committed one (surety DEL-02)', async () => {
   const forged = '<testsuite><testcase name="forged"/></testsuite>';
   const project = await enterProject({ 'a.test.js': passing('real'), 'junit.xml': forged });
   process.env.NODE_TEST_CONTEXT = 'child-v8';
@@ -55,7 +55,7 @@ test('fail-fast is also turned off behind npm test', async () => {
   expect(await project.output('npm test --silent')).toBe('--bail');
 });
 
-test('secrets reach neither setup nor a check unless they are named, and are then masked', async () => {
+test('secrets reach neither setup nor a check unless they are named, and are then masked (surety DEL-02)', async () => {
   const project = await enterProject({ '.gitignore': '.env' });
   project.write({ '.env': 'STRIPE_SECRET="from-the-file"\n' });
   Object.assign(process.env, {

@@ -43,7 +43,7 @@ async function killWhen(project: Scenario, file: string, reach: Reach, ...args: 
   rmSync(file);
 }
 
-test('after kill -9, resume ends the orphan, keeps its work past stale locks, and repeats no stage', async () => {
+test('after kill -9, resume ends the orphan, keeps its work past stale locks, and repeats no stage (surety DEL-05)', async () => {
   const { project, job, agent } = await hangingRun();
   await job.kill('group');
   expect(identify(agent.pid)).not.toBeNull();

@@ -29,7 +29,7 @@ test('clean removes what was merged, by Surety or by hand, and keeps the rest', 
   expect(project.calls()).toHaveLength(12);
 });
 
-test('unmerged work goes only with --force, and the feature then starts afresh', async () => {
+test('unmerged work goes only with --force, and the feature then starts afresh (surety DEL-07)', async () => {
   const project = await readyScenario();
   const tip = project.git('rev-parse', '--short=7', 'surety/pricing');
   expect(await project.json('clean', 'pricing')).toMatchObject({ status: 1, error: { code: 'NOT_MERGED' } });

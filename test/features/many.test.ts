@@ -6,7 +6,7 @@ import { footprint, manyFeatures, outcomes, sharingAgent, specsOf } from './supp
 
 const summaryOf = ({ data }, id: string) => data.features.find(({ feature_id }) => feature_id === id);
 
-test('a folder runs `limits.parallel` features at a time, and a second run leaves them alone', async () => {
+test('a folder runs `limits.parallel` features at a time, and a second run leaves them alone (surety DEL-04)', async () => {
   const project = manyFeatures({ a: [], b: [], c: [], d: [] }, { config: { limits: { parallel: 2 } } });
   const gate = join(project.top, 'gate');
   project.script(async ({ stage, fs, data }) => {
@@ -79,7 +79,7 @@ test('a bad spec fails alone, and takes with it only what depends on it', async 
   expect(await project.json('run', 'specs/lost')).toMatchObject({ status: 2, error: { code: 'DEPENDENCY_UNKNOWN' } });
 });
 
-test('of plans that share a file, each later one is built on top of the earlier ones, and says so', async () => {
+test('of plans that share a file, each later one is built on top of the earlier ones, and says so (surety DEL-04)', async () => {
   const project = manyFeatures({ a: [], b: [], c: [] }, { agent: sharingAgent, files: { 'shared.txt': 'start\n' } });
   const { status, stdout } = await project.surety('run', 'specs');
   const order = project.calls().flatMap(({ stage, feature_id }) => (stage === 'implement' ? feature_id : []));

@@ -50,7 +50,7 @@ test('a feature that is not ready is refused', async () => {
   await expectRefusal(project, 'FEATURE_NOT_READY');
 });
 
-test('a conflict is refused, and resume has the agent resolve it', async () => {
+test('a conflict is refused, and resume has the agent resolve it (surety DEL-06)', async () => {
   const project = await readyScenario(SHARING);
   project.commit({ 'shared.txt': 'start\ntheirs\n' });
   expect((await expectRefusal(project, 'MERGE_CONFLICT')).message).toContain('shared.txt');
@@ -62,7 +62,7 @@ test('a conflict is refused, and resume has the agent resolve it', async () => {
   expect(project.git('log', '--merges', '--oneline')).toBe('');
 });
 
-test('two sides that pass alone and fail together are refused', async () => {
+test('two sides that pass alone and fail together are refused (surety DEL-06)', async () => {
   const project = await readyScenario();
   project.commit({
     'test/absent.test.js': `require('node:test').test('no pricing', () => require('node:assert').ok(!require('node:fs').existsSync('src/pricing.js')));`,
@@ -107,7 +107,7 @@ test('a commit added after ready makes the evidence stale until it is verified a
   expect((await project.feature('merge', 'pricing')).outcome).toBe('merged');
 });
 
-test('an edit, an untracked file or an ignored file in the way is refused and kept', async () => {
+test('an edit, an untracked file or an ignored file in the way is refused and kept (surety DEL-06)', async () => {
   const project = await readyScenario(SHARING);
   project.write({ 'shared.txt': 'mine\n', 'src/pricing.js': 'mine\n', 'test/pricing.test.js': 'mine\n' });
   project.write({ '.git/info/exclude': 'test/\n' });

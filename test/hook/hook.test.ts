@@ -57,7 +57,7 @@ describe('installing', () => {
 });
 
 describe('stopping', () => {
-  test('hands over the gaps until they are closed, from any folder and with any characters in the path', async () => {
+  test('hands over the gaps until they are closed, from any folder and with any characters in the path (surety DEL-10)', async () => {
     const spec = "specs/it's $(touch x) #1/pricing.md";
     const project = await hooked({ folder: 'my repo', files: { [spec]: specOf(2) } }, spec);
     project.write(workOn(1));

@@ -8,7 +8,7 @@ import { finishedBranch, HEADER } from './support.ts';
 
 const linksIn = (project: { read(path: string): string }) => parse(project.read(SIGN_OFFS)).links;
 
-test('a finished branch goes from "not linked yet" to verified, and a wrong link is caught on the way', async () => {
+test('a finished branch goes from "not linked yet" to verified, and a wrong link is caught on the way (surety DEL-03)', async () => {
   const project = finishedBranch({
     agent: () => ({ status: 'LINKED', links: { 'FR-001': ['gives one'], 'FR-002': ['exists'] } }),
   });

@@ -12,7 +12,7 @@ async function served(options?: ScenarioOptions) {
   return { project, ...mcp };
 }
 
-test('there are seven tools, and none takes an argument that only a person may give', async () => {
+test('there are seven tools, and none takes an argument that only a person may give (surety DEL-09)', async () => {
   const { client, call, project } = await served();
   const { tools } = await client.listTools();
   expect(tools.map(({ name }) => name).join(' ')).toBe(

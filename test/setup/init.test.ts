@@ -18,7 +18,7 @@ function install(project: { bin: string; root: string }, ...programs: string[]) 
     writeFileSync(join(project.bin, name), `touch "${project.root}/started"`, { mode: 0o755 });
 }
 
-test('init writes a config that enforces proof, tries it, and adds nothing else to commit', async () => {
+test('init writes a config that enforces proof, tries it, and adds nothing else to commit (surety DEL-01)', async () => {
   const project = await enterProject(FILES);
   install(project, 'codex');
   const ask = vi.fn();
