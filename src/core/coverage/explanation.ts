@@ -1,5 +1,6 @@
 import { selectObligations } from '../sign-offs/select.ts';
 import type { Manifest, Scenario } from '../spec/manifest.ts';
+import { idsOf } from '../spec/manifest.ts';
 import type { Audit, AuditEntry } from './audit.ts';
 
 export type ExplainedEntry = AuditEntry & { notes?: string; scenarios?: Scenario[] };
@@ -13,7 +14,7 @@ export function explainAudit(audit: Audit, manifest: Manifest | null, reference?
   const { feature_id, head_sha, conclusion, rollup } = audit;
   const obligations = new Map(manifest?.obligations.map((obligation) => [obligation.obligation_id, obligation]));
   const chosen = reference === undefined ? audit.entries : selectObligations(audit.entries, [reference]);
-  const ids = new Set(chosen.map(({ obligation_id }) => obligation_id));
+  const ids = new Set(idsOf(chosen));
   return {
     feature_id,
     head_sha,

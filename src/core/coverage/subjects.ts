@@ -2,6 +2,7 @@ import type { Plan } from '../plan/plan.ts';
 import type { Subject } from '../proof/evidence.ts';
 import { excusedBy, type ResolvedSignOffs } from '../sign-offs/resolve.ts';
 import type { Manifest, Obligation } from '../spec/manifest.ts';
+import { idsOf } from '../spec/manifest.ts';
 import { kindOf } from './entries.ts';
 
 /** Each obligation, with what the proof runs need to know about it. */
@@ -13,7 +14,7 @@ export function subjectsOf(
 ): Subject[] {
   const entries = new Map(plan?.plan_trace?.map((entry) => [entry.obligation_id, entry]));
   const excused = excusedBy(signOffs);
-  const baseIds = new Set(atBase.map(({ obligation_id }) => obligation_id));
+  const baseIds = new Set(idsOf(atBase));
   const baseIdBySource = new Map(atBase.map(({ source_id, obligation_id }) => [source_id, obligation_id]));
   return manifest.obligations.map((obligation) => {
     const { obligation_id: id, source_id } = obligation;

@@ -23,14 +23,10 @@ function* structuralFaults(plan: ExecutionPlan): Generator<string> {
   const subjects = new Map<string, Stage | Control>(stages);
   for (const control of plan.controls) subjects.set(control.control_id, control);
 
-  yield* repeats(
-    'Stage',
-    plan.stages.map(({ stage_id }) => stage_id),
-  );
-  yield* repeats(
-    'Control',
-    plan.controls.map(({ control_id }) => control_id),
-  );
+  const stageIds = plan.stages.map(({ stage_id }) => stage_id);
+  const controlIds = plan.controls.map(({ control_id }) => control_id);
+  yield* repeats('Stage', stageIds);
+  yield* repeats('Control', controlIds);
   for (const stage of plan.stages) {
     for (const fault of stageFaults(stage, stages)) yield `Stage "${stage.stage_id}" ${fault}.`;
   }

@@ -62,12 +62,8 @@ export function proposeChecks(
 export function recordResult(plan: ExecutionPlan, entry: z.input<typeof CheckResult>): ExecutionPlan {
   const current = verificationOf(plan);
   const result = conform(CheckResult, entry, 'result');
-  refuseAny(
-    resultFaults(
-      result,
-      current.checks.find(({ id }) => id === result.id),
-    ),
-  );
+  const check = current.checks.find(({ id }) => id === result.id);
+  refuseAny(resultFaults(result, check));
   return revise(plan, { verification: { ...current, results: [...current.results, result] } });
 }
 

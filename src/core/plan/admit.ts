@@ -2,7 +2,7 @@ import type { Policy } from '../config/policy.ts';
 import { type ErrorBody, errorBody } from '../errors.ts';
 import { type Finding, isBlocking } from '../finding.ts';
 import { obligationFinder } from '../sign-offs/select.ts';
-import { isEnforceable, labelOf, type Manifest, type Obligation } from '../spec/manifest.ts';
+import { idsOf, isEnforceable, labelOf, type Manifest, type Obligation } from '../spec/manifest.ts';
 import { count } from '../words.ts';
 import { within } from './paths.ts';
 import { filesOf, type Plan, plansVerification, type TraceEntry } from './plan.ts';
@@ -112,7 +112,7 @@ function* traceFaults({ plan, manifest, policy, manifestRequired, excused }: Sub
     }
   }
 
-  const known = new Set(manifest.obligations.map(({ obligation_id }) => obligation_id));
+  const known = new Set(idsOf(manifest.obligations));
   const find = obligationFinder(manifest.obligations);
   for (const { obligation_id: id } of plan.plan_trace ?? []) {
     if (known.has(id)) continue;

@@ -56,6 +56,9 @@ export type Manifest = z.infer<typeof Manifest>;
 export const labelOf = (obligation: { obligation_id: string; source_id: string | null }): string =>
   obligation.source_id ?? obligation.obligation_id;
 
+export const idsOf = (obligations: readonly { obligation_id: string }[]): string[] =>
+  obligations.map(({ obligation_id }) => obligation_id);
+
 export const isEnforceable = (manifest: Manifest, obligation: Obligation): boolean =>
   manifest.artifact_type === 'verified' && !obligation.advisory;
 

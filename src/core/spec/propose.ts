@@ -5,6 +5,7 @@ import { doubtsAbout } from './doubts.ts';
 import { type Extraction, extractObligations } from './extract.ts';
 import { refuseUnreadable, type SpecFile } from './limits.ts';
 import type { Manifest, Obligation } from './manifest.ts';
+import { idsOf } from './manifest.ts';
 import { normaliseText } from './markdown/normalise.ts';
 
 export interface Proposal {
@@ -62,6 +63,6 @@ export function proposeIfReadable(featureId: string, files: SpecFile[]): Manifes
 }
 
 function onlyIn(obligations: Obligation[], others: Obligation[]): Obligation[] {
-  const ids = new Set(others.map(({ obligation_id }) => obligation_id));
+  const ids = new Set(idsOf(others));
   return obligations.filter(({ obligation_id }) => !ids.has(obligation_id));
 }

@@ -5,7 +5,7 @@ import { abridge, count, inWords, shortSha } from '../../core/words.ts';
 import { countsLine } from '../counts.ts';
 import { nextCommand } from '../verdicts.ts';
 import { auditBlocks } from './audit.ts';
-import { outcomeWords } from './features.ts';
+import { outcomeWords, staleWords } from './features.ts';
 import { indented, page, placeOf } from './layout.ts';
 
 export function featureText({ summary, audit, review_findings, proposal }: FeatureReport): string {
@@ -22,7 +22,7 @@ export function featureText({ summary, audit, review_findings, proposal }: Featu
   return page(
     headline.filter(Boolean).join('  '),
     summary.stop_detail.flatMap((line) => indented(line, 2)),
-    summary.stale && `  ! ${summary.branch} has moved since ${shortSha(head_sha)}, so this evidence is stale.`,
+    summary.stale && `  ! ${staleWords(summary)}`,
     proposal && proposalLines(proposal),
     ...(audit ? auditBlocks(audit) : []),
     review_findings.flatMap(reviewLines),

@@ -1,5 +1,5 @@
 import type { FeatureSummary } from '../../core/cycle/feature-report.ts';
-import { inWords } from '../../core/words.ts';
+import { inWords, shortSha } from '../../core/words.ts';
 import { countsLine } from '../counts.ts';
 import { page, table } from './layout.ts';
 
@@ -21,6 +21,9 @@ export function outcomeWords({ outcome, stage, paused_until, stale }: Standing):
   if (outcome === 'paused' && paused_until) return `paused until ${new Date(paused_until).toLocaleTimeString()}`;
   return `${outcome === 'needs_human' ? 'needs a person' : outcome}${stale ? ' (stale)' : ''}`;
 }
+
+export const staleWords = ({ branch, head_sha }: Pick<FeatureSummary, 'branch' | 'head_sha'>): string =>
+  `${branch} has moved since ${shortSha(head_sha)}, so this evidence is stale.`;
 
 export const markOf = ({ outcome, stale }: Standing): string => (stale ? '!' : MARKS[outcome]);
 

@@ -11,6 +11,7 @@ import { sha256 } from '../../core/hash.ts';
 import { resolveSignOffs, waivedReviewFindings } from '../../core/sign-offs/resolve.ts';
 import { frontMatterOf } from '../../core/spec/front-matter.ts';
 import { approachPathsOf, featureIdOf } from '../../core/spec/locate.ts';
+import { idsOf } from '../../core/spec/manifest.ts';
 import type { Repository } from '../../git/repository.ts';
 import type { Artifacts } from '../../store/feature-folder.ts';
 import { readText } from '../../store/files.ts';
@@ -77,7 +78,7 @@ export async function prepareLaunch(
     manifestVerified: manifest.artifact_type === 'verified',
     criteria: {
       specSha256: manifest.spec_sha256,
-      obligationIds: manifest.obligations.map(({ obligation_id }) => obligation_id),
+      obligationIds: idsOf(manifest.obligations),
     },
     checks: checksFor(config, 'full'),
   });
@@ -92,7 +93,7 @@ export function termsOf({ inputs, invocation, depends_on, publishes }: Launch, a
   const { config, manifest, signOffs } = inputs;
   const { rounds, pause_timeout, budget_usd, budget_tokens } = config.limits;
   const { remaining } = resolveSignOffs(signOffs, manifest);
-  const scope = manifest.obligations.map(({ obligation_id }) => obligation_id).filter((id) => !remaining.has(id));
+  const scope = idsOf(manifest.obligations).filter((id) => !remaining.has(id));
   const performersOf = (stage: AgentStage) =>
     agentsFor(config, stage).map((agent) => ({
       executor: agent.executor,

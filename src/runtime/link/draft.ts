@@ -5,7 +5,7 @@ import { type AgentOutcome, runAgent } from '../../agents/run-agent.ts';
 import type { Agent } from '../../core/config/config.ts';
 import { agentsFor } from '../../core/config/roles.ts';
 import { SuretyError } from '../../core/errors.ts';
-import { labelOf, type Obligation } from '../../core/spec/manifest.ts';
+import { idsOf, labelOf, type Obligation } from '../../core/spec/manifest.ts';
 import type { Repository } from '../../git/repository.ts';
 import { attachWorktree, removeWorktree } from '../../git/worktree.ts';
 import { withLock } from '../../process/lock.ts';
@@ -52,7 +52,7 @@ export function askAgent(repo: Repository, commit: string, inputs: Inputs, pairi
         stage: 'link',
         spec: specText(inputs),
         manifest,
-        obligation_ids: pairing.obligations.map(({ obligation_id }) => obligation_id),
+        obligation_ids: idsOf(pairing.obligations),
         tests: pairing.tests,
       },
       resultSchema: Draft,

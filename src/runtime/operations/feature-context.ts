@@ -5,11 +5,11 @@ import type { Audit } from '../../core/coverage/audit.ts';
 import type { Plan } from '../../core/plan/plan.ts';
 import { citationOf } from '../../core/spec/citation.ts';
 import type { Manifest } from '../../core/spec/manifest.ts';
+import { noObligations } from '../../core/spec/no-obligations.ts';
 import { takeInFromCheckout } from '../checkout-intake.ts';
 import { lastAudit, saveManifests, specText } from '../feature-files.ts';
 import { sidecarPlan, storedPlan } from '../plans.ts';
 import { findSpec } from '../specs.ts';
-import { noObligations } from './manifest.ts';
 import { enter, type Place } from './place.ts';
 
 export interface FeatureContext {

@@ -7,6 +7,7 @@ import { SuretyError } from '../../core/errors.ts';
 import type { Finding } from '../../core/finding.ts';
 import { signOffsPathOf } from '../../core/spec/locate.ts';
 import { labelOf } from '../../core/spec/manifest.ts';
+import { noObligations } from '../../core/spec/no-obligations.ts';
 import { count, shellWord } from '../../core/words.ts';
 import { currentHead } from '../../git/base.ts';
 import type { Repository } from '../../git/repository.ts';
@@ -21,7 +22,6 @@ import { entriesOf, type Links } from '../link/links.ts';
 import { recordLinks } from '../link/record.ts';
 import { vetLinks } from '../link/vet.ts';
 import { findSpec } from '../specs.ts';
-import { noObligations } from './manifest.ts';
 import { enter, type Place } from './place.ts';
 
 export interface LinkOptions extends Place {

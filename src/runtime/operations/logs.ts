@@ -1,8 +1,6 @@
-import { existsSync, readdirSync, statSync } from 'node:fs';
-import { join } from 'node:path';
 import { type Answer, answer } from '../../core/answer.ts';
 import { readText } from '../../store/files.ts';
-import { featureFile } from '../feature-files.ts';
+import { logFiles } from '../feature-files.ts';
 import { featureIdFrom } from '../known-features.ts';
 import { enter, type Place } from './place.ts';
 
@@ -26,13 +24,4 @@ export async function logs(options: LogsOptions): Promise<Answer<Logs>> {
     feature_id,
     logs: files.slice(options.all ? 0 : -1).map(({ path }) => ({ path, text: readText(path) ?? '' })),
   });
-}
-
-/** Those that hold something, oldest first. */
-export function logFiles(root: string, featureId: string) {
-  const folder = featureFile(root, featureId, 'logs');
-  return (existsSync(folder) ? readdirSync(folder) : [])
-    .map((name) => ({ path: join(folder, name), stats: statSync(join(folder, name)) }))
-    .filter(({ stats }) => stats.isFile() && stats.size > 0)
-    .sort((one, other) => one.stats.mtimeMs - other.stats.mtimeMs);
 }

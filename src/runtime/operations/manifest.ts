@@ -1,6 +1,7 @@
 import { type Answer, answer } from '../../core/answer.ts';
-import { errorBody } from '../../core/errors.ts';
 import type { Manifest, Obligation } from '../../core/spec/manifest.ts';
+import { idsOf } from '../../core/spec/manifest.ts';
+import { noObligations } from '../../core/spec/no-obligations.ts';
 import { takeInFromCheckout } from '../checkout-intake.ts';
 import { saveManifests } from '../feature-files.ts';
 import { findSpec } from '../specs.ts';
@@ -24,7 +25,7 @@ export async function manifest(options: ManifestOptions): Promise<Answer<Manifes
   const { repo, cwd } = await enter(options);
   const spec = findSpec(repo, cwd, options.spec);
   let intake = await takeInFromCheckout(repo, spec);
-  const obligations = intake.inputs.manifest.obligations.map(({ obligation_id }) => obligation_id);
+  const obligations = idsOf(intake.inputs.manifest.obligations);
   if (options.accept && obligations.length > 0) {
     const { recordSignOffs, signature } = await import('../record-sign-offs.ts');
     await recordSignOffs(repo, spec, { accepted: { ...(await signature(repo)), obligations } });
@@ -35,15 +36,4 @@ export async function manifest(options: ManifestOptions): Promise<Answer<Manifes
   const { added, removed } = intake.proposal;
   const report = { ...intake.inputs.manifest, spec_path: spec.location.path, added, removed };
   return answer(report, obligations.length === 0 ? noObligations(spec.location.path, report) : null);
-}
-
-export function noObligations(path: string, { findings }: Manifest) {
-  return errorBody(
-    'SPEC_MANIFEST_MISSING',
-    `${path} states no obligation that Surety can read, so it cannot be enforced yet.`,
-    {
-      findings,
-      next: 'List the requirements under a "## Requirements" heading, one to a bullet.',
-    },
-  );
 }

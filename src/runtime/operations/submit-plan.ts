@@ -5,12 +5,12 @@ import type { Finding } from '../../core/finding.ts';
 import type { TraceSummary } from '../../core/plan/admit.ts';
 import type { Plan } from '../../core/plan/plan.ts';
 import { readPlan } from '../../core/plan/read-plan.ts';
+import { noObligations } from '../../core/spec/no-obligations.ts';
 import { withLock } from '../../process/lock.ts';
 import { takeInFromCheckout } from '../checkout-intake.ts';
 import { saveManifests, savePlan } from '../feature-files.ts';
 import { admit, readPlanFile, sidecarPlan, storedPlan } from '../plans.ts';
 import { findSpec } from '../specs.ts';
-import { noObligations } from './manifest.ts';
 import { enter, type Place } from './place.ts';
 
 export interface SubmitPlanOptions extends Place {

@@ -12,6 +12,7 @@ import type { StopDetail, StopReason } from '../../core/cycle/stops.ts';
 import { SuretyError } from '../../core/errors.ts';
 import { stageEntry } from '../../core/execution/catalog.ts';
 import { projectExecutionPlan } from '../../core/execution/projection.ts';
+import { idsOf } from '../../core/spec/manifest.ts';
 import { listSome } from '../../core/words.ts';
 import { git } from '../../git/git.ts';
 import { whileRewriting } from '../../git/worktree.ts';
@@ -119,7 +120,7 @@ async function ask(
       manifest: inputs.manifest,
       plan,
       slice: brief.slice,
-      obligation_ids: brief.obligations.map(({ obligation_id }) => obligation_id),
+      obligation_ids: idsOf(brief.obligations),
       spec_traceability_audit: audit?.spec_traceability_audit ?? null,
       findings: findings.length > 0 ? findings : null,
       answers: brief.answers,

@@ -11,6 +11,7 @@ import { traceReader } from '../../core/plan/trace.ts';
 import type { CheckOutcome } from '../../core/proof/evidence.ts';
 import { excusedBy, resolveSignOffs } from '../../core/sign-offs/resolve.ts';
 import type { Obligation } from '../../core/spec/manifest.ts';
+import { idsOf } from '../../core/spec/manifest.ts';
 import type { Artifacts } from '../../store/feature-folder.ts';
 import { reviewItems } from '../feature-report.ts';
 import { inputsOf, planOf, type RunInputs, type StepContext } from './context.ts';
@@ -61,11 +62,7 @@ function obligationsFor(
 ) {
   const { obligations } = inputs.manifest;
   const excused = excusedBy(resolveSignOffs(inputs.signOffs, inputs.manifest));
-  const later = laterObligations(
-    plan,
-    state.slice,
-    obligations.map(({ obligation_id }) => obligation_id),
-  );
+  const later = laterObligations(plan, state.slice, idsOf(obligations));
   const traceOf = plan?.plan_trace ? traceReader(plan) : null;
   const entries = new Map(audit?.entries.map((entry) => [entry.obligation_id, entry]));
 

@@ -7,6 +7,7 @@ import type { FeatureState } from '../../core/cycle/state.ts';
 import { securityGate } from '../../core/execution/security-gate.ts';
 import type { Finding } from '../../core/finding.ts';
 import { laterObligations } from '../../core/plan/slices.ts';
+import { idsOf } from '../../core/spec/manifest.ts';
 import { sameText } from '../../core/words.ts';
 import { changesBetween } from '../../git/changes.ts';
 import { readFilesAt } from '../../git/objects.ts';
@@ -57,11 +58,7 @@ export async function trialOf(
   const { repo, signal, onProgress } = context;
   const plan = planOf(state, context);
   const changes = await changesBetween(repo, base, head);
-  const later = laterObligations(
-    plan,
-    state.slice,
-    inputs.manifest.obligations.map(({ obligation_id }) => obligation_id),
-  );
+  const later = laterObligations(plan, state.slice, idsOf(inputs.manifest.obligations));
   const { findings, ...checks } = rebindChecks(state, inputs.config, context.artifacts);
   findings.push(...(await contentFindings(state, context, inputs, head, changes)));
   const hotfix = state.execution.execution_profile === 'hotfix' && later.size === 0;

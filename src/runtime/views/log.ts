@@ -1,8 +1,8 @@
 import { createReadStream } from 'node:fs';
 import { basename } from 'node:path';
 import { text } from 'node:stream/consumers';
+import { logFiles } from '../feature-files.ts';
 import { featureIdFrom } from '../known-features.ts';
-import { logFiles } from '../operations/logs.ts';
 import type { Source } from './features.ts';
 
 export interface LogView {

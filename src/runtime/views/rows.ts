@@ -2,8 +2,9 @@ import type { Audit, Rollup } from '../../core/coverage/audit.ts';
 import type { FeatureSummary } from '../../core/cycle/feature-report.ts';
 import { isBlocking } from '../../core/finding.ts';
 import { tokensOf } from '../../core/usage.ts';
-import { count, shortSha } from '../../core/words.ts';
+import { count } from '../../core/words.ts';
 import type { FeatureRow } from '../../report/html/view.ts';
+import { staleWords } from '../../report/text/features.ts';
 
 const coverageOf = ({ total_obligations, verified_count, verdicts }: Rollup) => ({
   total_obligations,
@@ -24,7 +25,7 @@ export function runRow(summary: FeatureSummary): FeatureRow {
 
 function runAttention({ stale, branch, head_sha, merge_refused, outcome, stop_detail }: FeatureSummary): string | null {
   if (outcome === 'merged') return null;
-  if (stale) return `${branch} has moved since ${shortSha(head_sha)}, so this evidence is stale.`;
+  if (stale) return staleWords({ branch, head_sha });
   if (merge_refused) return 'Its merge was refused.';
   return stop_detail[0] ?? (outcome === 'interrupted' ? 'The process that ran it has ended.' : null);
 }
