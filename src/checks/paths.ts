@@ -1,9 +1,11 @@
 import { spawnSync } from 'node:child_process';
 import { cpSync, lstatSync, mkdirSync, realpathSync, rmSync } from 'node:fs';
-import { dirname, isAbsolute, join, relative } from 'node:path';
+import { dirname, isAbsolute, join, normalize, relative } from 'node:path';
 import { SuretyError } from '../core/errors.ts';
 
-export const isWithin = (folder: string, path: string): boolean => !/^\.\.(\/|$)/.test(relative(folder, path));
+const CLIMBS = /^\.\.(\/|$)/;
+
+export const isWithin = (folder: string, path: string): boolean => !CLIMBS.test(relative(folder, path));
 
 /** The same place under `to`, or null when `path` is not under `from`. */
 export const relocate = (path: string, from: string, to: string): string | null =>
@@ -18,7 +20,7 @@ export function realPath(path: string): string | null {
 }
 
 export function requireInRepository(path: string, what: string): void {
-  if (!isAbsolute(path) && isWithin('/root', join('/root', path))) return;
+  if (!isAbsolute(path) && !CLIMBS.test(normalize(path))) return;
   throw new SuretyError('PATH_OUTSIDE_REPOSITORY', `${what} names ${path}, which is outside the repository.`, {
     next: 'Give a path relative to the top of the repository.',
   });

@@ -208,5 +208,6 @@ test('a report is never read or removed through a link', async () => {
   clearReports(checkout.dir, 'out/*.xml');
   clearReports(checkout.dir, 'out/a.xml');
   expect(readdirSync(outside.dir)).toEqual(['a.xml']);
-  expect(() => clearReports(checkout.dir, '../a.xml')).toThrow(/outside the repository/);
+  for (const path of ['../a.xml', '../root/a.xml', 'out/../../root/a.xml'])
+    expect(() => clearReports(checkout.dir, path)).toThrow(/outside the repository/);
 });
