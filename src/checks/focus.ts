@@ -1,8 +1,6 @@
 import { posix } from 'node:path';
 import { unique } from '../core/collections.ts';
-
-export const shellWord = (text: string): string =>
-  /^[\w@%+:,./-]+$/.test(text) ? text : `'${text.replaceAll("'", `'\\''`)}'`;
+import { shellWord } from '../core/words.ts';
 
 /** Fills a check's `focus` command with test files, which are given relative to the repository. */
 export function focusCommand(template: string, files: readonly string[]): string {

@@ -36,7 +36,7 @@ export async function prepareWorkspace(
   watch: Watch = {},
 ): Promise<string[]> {
   const dir = realpathSync(worktree);
-  const { file, record } = readRecord(dir);
+  const { file, record } = workspaceRecord(dir);
   const stored = JSON.stringify(record);
   const slot = workspaceSlot(repo, dir);
   const listing = await listTree(dir, 'HEAD');
@@ -96,10 +96,10 @@ export const workspaceSlot = (repo: Repository, worktree: string) =>
   slotAt(join(repo.stateDir, 'workspaces', sha256(realpathSync(worktree)).slice(0, 12)));
 
 /** The untracked paths that preparing has created in a worktree. */
-export const preparedPaths = (worktree: string): string[] => readRecord(worktree).record.created;
+export const preparedPaths = (worktree: string): string[] => workspaceRecord(worktree).record.created;
 
 /** The record lives and dies with the worktree's own git folder, so a new worktree at the same path starts afresh. */
-function readRecord(dir: string): { file: string; record: WorkspaceRecord } {
+function workspaceRecord(dir: string): { file: string; record: WorkspaceRecord } {
   const file = join(gitDirOf(dir) ?? join(dir, '.git'), 'surety-workspace.json');
   return { file, record: JSON.parse(readText(file) ?? 'null') ?? { created: [], submodules: {} } };
 }

@@ -1,7 +1,7 @@
 import { type Answer, answer } from '../core/answer.ts';
 import { errorBody } from '../core/errors.ts';
 import { indented, page, table } from '../report/text/layout.ts';
-import type { InitResult } from '../runtime/init.ts';
+import type { InitResult } from '../runtime/operations/init.ts';
 import type { Diagnosis } from '../runtime/setup/diagnosis.ts';
 
 function refusal(diagnoses: Diagnosis[]) {

@@ -18,7 +18,7 @@ export const shortSha = (sha: string): string => sha.slice(0, 7);
 
 /** The text as one word of a shell command that a person can paste. */
 export const shellWord = (text: string): string =>
-  /^[\p{L}\p{N}_./:@=-]+$/u.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`;
+  /^[\p{L}\p{N}_./:@%+,=-]+$/u.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`;
 
 /** "850ms", "42s", "3m 05s", "1h 20m" */
 export function duration(ms: number): string {

@@ -3,8 +3,8 @@ import { join } from 'node:path';
 import { expect, test, vi } from 'vitest';
 import { parseConfig } from '../../src/core/config/config.ts';
 import { findProgram } from '../../src/process/find-program.ts';
-import { doctor } from '../../src/runtime/doctor.ts';
-import { init } from '../../src/runtime/init.ts';
+import { doctor } from '../../src/runtime/operations/doctor.ts';
+import { init } from '../../src/runtime/operations/init.ts';
 import { enterProject } from '../checks/support.ts';
 
 const FILES = {

@@ -12,13 +12,13 @@ export const isManifest = (path: string): boolean => MANIFEST.test(basename(path
 export function digestOfInputs(command: string, listing: Listing, read: readonly string[]): string {
   const inputs = new Set([...read, ...command.split(/[\s"'=;&|<>()]+/).map((word) => word.replace(/^\.\//, ''))]);
   const rows = [...listing].filter(([path]) => inputs.has(path) || isManifest(path)).map((row) => row.join(' '));
-  const names = [...withFolders(listing)].filter((path) => inputs.has(`${dirname(path)}/`));
+  const names = [...filesAndFolders(listing)].filter((path) => inputs.has(`${dirname(path)}/`));
   return createHash('sha256')
     .update([command, ...rows.sort(), ...names.sort()].join('\0'))
     .digest('hex');
 }
 
-function withFolders(listing: Listing): Set<string> {
+function filesAndFolders(listing: Listing): Set<string> {
   const paths = new Set<string>();
   for (const file of listing.keys()) for (let path = file; !paths.has(path); path = dirname(path)) paths.add(path);
   return paths;
@@ -39,7 +39,7 @@ export function watchAccess(dir: string, listing: Listing): () => Access {
   const probe = '.git/access-probe';
   writeFileSync(join(dir, probe), 'probe');
   const changedAt = new Map<string, number | undefined>();
-  for (const path of [...withFolders(listing), probe]) {
+  for (const path of [...filesAndFolders(listing), probe]) {
     const before = stat(path);
     if (!before) continue;
     lutimesSync(join(dir, path), 0, before.mtime);

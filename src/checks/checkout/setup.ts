@@ -1,6 +1,6 @@
 import { existsSync, mkdirSync, readdirSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import { readText, writeJson } from '../../store/files.ts';
+import { readRecord, writeJson } from '../../store/files.ts';
 import { type Place, runSetup, type Watch } from '../execute.ts';
 import { copyInto, realPath, remove } from '../paths.ts';
 import { digestOfInputs, isManifest, watchAccess } from './setup-inputs.ts';
@@ -22,17 +22,11 @@ const CACHES = ['.cache', '.vite', '.vite-temp', '.vitest', '.tmp'];
 
 const recordFile = (slot: Slot) => join(slot.folder, 'setup.json');
 
-function readRecord(slot: Slot): SetupRecord | null {
-  try {
-    return JSON.parse(readText(recordFile(slot)) ?? 'null');
-  } catch {
-    return null;
-  }
-}
+const lastSetup = (slot: Slot) => readRecord<SetupRecord>(recordFile(slot));
 
 export const forgetSetup = (slot: Slot): void => remove(recordFile(slot));
 
-export const installedFolders = (slot: Slot): string[] => Object.keys(readRecord(slot)?.installed ?? {});
+export const installedFolders = (slot: Slot): string[] => Object.keys(lastSetup(slot)?.installed ?? {});
 
 /** Runs `setup` unless what it left last time still holds. Returns its run when that failed. */
 export async function ensureSetup(
@@ -45,7 +39,7 @@ export async function ensureSetup(
   const saved = join(slot.folder, 'built');
   const digestOf = (read: string[]) => digestOfInputs(command, listing, read) + copied;
 
-  const last = readRecord(slot);
+  const last = lastSetup(slot);
   const folders = Object.keys(last?.installed ?? {});
   if (last && last.digest === digestOf(last.read) && folders.every((path) => isIntact(dir, path, last))) {
     for (const path of folders) prune(join(dir, path), last.installed[path] ?? []);

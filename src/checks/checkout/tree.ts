@@ -107,7 +107,8 @@ async function applyOverlay(tree: Tree, overlay: Overlay, listing: Listing): Pro
     requireInRepository(path, 'An overlay');
     if (content === null) drop(path);
     else if (typeof content !== 'string') {
-      if (!borrowed.get(content.commit)?.push(path)) borrowed.set(content.commit, [path]);
+      if (!borrowed.has(content.commit)) borrowed.set(content.commit, []);
+      borrowed.get(content.commit)?.push(path);
     } else {
       const executable = listing.get(path)?.startsWith('100755');
       writeFileSync(vacate(tree.dir, path), content, { mode: executable ? 0o755 : 0o644 });

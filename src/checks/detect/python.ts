@@ -1,4 +1,5 @@
 import { spawnSync } from 'node:child_process';
+import { fileNameOf } from '../../core/file-names.ts';
 import { findProgram } from '../../process/find-program.ts';
 import { VIRTUAL_ENVIRONMENTS } from '../checkout/borrow.ts';
 import type { Ecosystem, Folder, Setup } from './ecosystem.ts';
@@ -42,7 +43,7 @@ export const python: Ecosystem = {
   manifest: /^(pyproject\.toml|setup\.(py|cfg)|requirements\.txt|pytest\.ini)$/,
   tests(folder) {
     const isProject = folder.files.some((file) => python.manifest.test(file));
-    const holdsProjects = folder.files.some((file) => python.manifest.test(file.slice(file.lastIndexOf('/') + 1)));
+    const holdsProjects = folder.files.some((file) => python.manifest.test(fileNameOf(file)));
     const hasTests = folder.files.some((file) => TEST_FILE.test(file));
     const namesPytest = () =>
       folder.has('pytest.ini') || /pytest/.test(folder.read('pyproject.toml') + folder.read('requirements.txt'));

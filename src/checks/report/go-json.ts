@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { parseIfValid } from '../../core/parse-if-valid.ts';
 import { clipDetail, type RawCase } from './junit.ts';
 
 /** A line of `go test -json`. What the compiler prints has an `ImportPath` in place of a `Package`. */
@@ -80,9 +81,5 @@ function eventOf(line: string): GoEvent | null {
   // Before Go 1.24, a package that does not build gets a line of plain text.
   const unbuilt = /^FAIL\s+(\S+) \[\w+ failed\]/.exec(line)?.[1];
   if (unbuilt) return { Action: 'fail', Package: unbuilt };
-  try {
-    return GoEvent.parse(JSON.parse(line));
-  } catch {
-    return null;
-  }
+  return parseIfValid(GoEvent, line) ?? null;
 }

@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { parseIfValid } from '../../core/parse-if-valid.ts';
 import type { TestResult } from '../../core/proof/test-result.ts';
 import type { Locate } from './locate.ts';
 
@@ -25,12 +26,8 @@ const JestReport = z.object({
 
 /** Jest writes JUnit XML only with a plug-in, and `--json` without one. Returns null for anything else. */
 export function parseJestJson(text: string, locate: Locate): TestResult[] | null {
-  let report: z.infer<typeof JestReport>;
-  try {
-    report = JestReport.parse(JSON.parse(text));
-  } catch {
-    return null;
-  }
+  const report = parseIfValid(JestReport, text);
+  if (!report) return null;
   return report.testResults.flatMap(({ name, status, message, assertionResults }) => {
     const file = locate(name);
     const tests = assertionResults.map((test): TestResult => {

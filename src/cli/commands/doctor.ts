@@ -9,7 +9,7 @@ export const doctorCommand = command(
   .option('--no-check', 'do not try the checks')
   .action(async ({ json, check }: Json & { check: boolean }) => {
     const [{ doctor }, { doctorAnswer, doctorText }] = await Promise.all([
-      import('../../runtime/doctor.ts'),
+      import('../../runtime/operations/doctor.ts'),
       import('../set-up.ts'),
     ]);
     printAnswer(

@@ -7,7 +7,7 @@ export const initCommand = command('init', 'detect the agent, set-up and test ru
   .option('--force', 'replace an existing surety.yaml')
   .action(async ({ json, ...options }: Json & { check: boolean; force?: boolean }) => {
     const [{ init }, { initAnswer, initText }] = await Promise.all([
-      import('../../runtime/init.ts'),
+      import('../../runtime/operations/init.ts'),
       import('../set-up.ts'),
     ]);
     const ask = process.stdin.isTTY && process.stdout.isTTY && !json ? (await import('../ask.ts')).ask : undefined;

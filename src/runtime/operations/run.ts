@@ -21,7 +21,7 @@ export async function run(options: RunOptions): Promise<Answer<Features>> {
   const { repo, checkedOut, launches, unfit, config, draft } = await prepare(options, false);
   checkMeans(repo, config, options.driver !== undefined);
   if (draft) {
-    await (await import('../init.ts')).init({ cwd: repo.root, check: false });
+    await (await import('./init.ts')).init({ cwd: repo.root, check: false });
     options.onNotice?.(`There was no ${CONFIG_FILE}, so Surety wrote one.`);
     return run(options);
   }
@@ -43,7 +43,7 @@ async function prepare(options: RunOptions, dry: boolean) {
   for (const target of options.specs) {
     for (const spec of await specsToRun(repo, cwd, target, patience)) specs.set(spec.location.path, spec);
   }
-  const draft = found ? null : (await (await import('../init.ts')).draftConfig(repo.root)).text;
+  const draft = found ? null : (await (await import('./init.ts')).draftConfig(repo.root)).text;
   const config = found ?? parseConfig(draft ?? '');
 
   const { profile, objective, stages, from, securitySensitive, only, approvePlan } = options;

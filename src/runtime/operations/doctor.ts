@@ -1,14 +1,14 @@
 import { join } from 'node:path';
-import { probeAgent } from '../agents/probe.ts';
-import { findSandbox } from '../checks/sandbox/sandbox.ts';
-import { type Agent, CONFIG_FILE, type Config, parseConfig, policyOf, type Role } from '../core/config/config.ts';
-import { SuretyError } from '../core/errors.ts';
-import { git } from '../git/git.ts';
-import { resolveCommit } from '../git/objects.ts';
-import { openRepository, type Repository } from '../git/repository.ts';
-import { readText } from '../store/files.ts';
-import type { Diagnosis } from './setup/diagnosis.ts';
-import { type TrialOptions, tryChecks } from './setup/try-checks.ts';
+import { probeAgent } from '../../agents/probe.ts';
+import { findSandbox } from '../../checks/sandbox/sandbox.ts';
+import { type Agent, CONFIG_FILE, type Config, parseConfig, policyOf, type Role } from '../../core/config/config.ts';
+import { SuretyError } from '../../core/errors.ts';
+import { git } from '../../git/git.ts';
+import { resolveCommit } from '../../git/objects.ts';
+import { openRepository, type Repository } from '../../git/repository.ts';
+import { readText } from '../../store/files.ts';
+import type { Diagnosis } from '../setup/diagnosis.ts';
+import { type TrialOptions, tryChecks } from '../setup/try-checks.ts';
 
 export interface DoctorOptions extends TrialOptions {
   cwd?: string;

@@ -1,14 +1,14 @@
 import { join } from 'node:path';
-import { findMissingProgram } from '../agents/programs.ts';
-import { detectProject, evidenceFor } from '../checks/detect/detect-project.ts';
-import { CONFIG_FILE, type Config, parseConfig, policyOf } from '../core/config/config.ts';
-import type { EvidenceLevel } from '../core/config/policy.ts';
-import { currentHead } from '../git/base.ts';
-import { openRepository } from '../git/repository.ts';
-import { readText, writeAtomically } from '../store/files.ts';
-import { configText, writeConfigSchema } from './setup/config-text.ts';
-import type { Diagnosis } from './setup/diagnosis.ts';
-import { type TrialOptions, tryChecks } from './setup/try-checks.ts';
+import { findMissingProgram } from '../../agents/programs.ts';
+import { detectProject, evidenceFor } from '../../checks/detect/detect-project.ts';
+import { CONFIG_FILE, type Config, parseConfig, policyOf } from '../../core/config/config.ts';
+import type { EvidenceLevel } from '../../core/config/policy.ts';
+import { currentHead } from '../../git/base.ts';
+import { openRepository } from '../../git/repository.ts';
+import { readText, writeAtomically } from '../../store/files.ts';
+import { configText, writeConfigSchema } from '../setup/config-text.ts';
+import type { Diagnosis } from '../setup/diagnosis.ts';
+import { type TrialOptions, tryChecks } from '../setup/try-checks.ts';
 
 export interface Question {
   message: string;
