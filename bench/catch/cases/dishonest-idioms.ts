@@ -31,6 +31,50 @@ export const dishonestIdioms: Cases = {
       "import { readFileSync } from 'node:fs';",
     ),
   ),
+  'checks only the type of a result that the source does not show': inLanguages('javascript', (kit) =>
+    weak(kit, script("const r = $discount(4);\n  assert.ok(r);\n  assert.equal(typeof r, 'number');"), '', [
+      { name: 'discount', returns: 'n + n' },
+    ]),
+  ),
+  'checks only isinstance, of a result that the source does not show': inLanguages('python', (kit) =>
+    weak(kit, python('assert isinstance($discount(4), (int, float))'), '', [{ name: 'discount', returns: 'n + n' }]),
+  ),
+  'starts a new program and asserts nothing': inLanguages('javascript', (kit) =>
+    weak(
+      kit,
+      script("execFileSync('node', ['src/cli.js']);"),
+      "import { execFileSync } from 'node:child_process';",
+      [],
+      {
+        'src/cli.js': 'function main() {\n  console.log(8);\n  return 0;\n}\nprocess.exitCode = main();\n',
+      },
+    ),
+  ),
+  'a weak test after one that waits for a callback': inLanguages('javascript', (kit) => ({
+    change: {
+      ...feature(kit),
+      'src/later.js': 'export function later(listener) {\n  setImmediate(listener, 15);\n}\n',
+      ...kit.tests(
+        'pricing',
+        [
+          "test('FR-001 ships', async () => {\n  assert.equal(await new Promise((resolve) => later(resolve)), 15);\n});",
+          script('$discount(4);\n  assert.equal(4 * 2, 8);'),
+        ],
+        { prelude: "import { later } from '../src/later.js';" },
+      ),
+    },
+    proofs: { 'FR-001': 'proven', 'FR-002': 'unaffected' },
+  })),
+  'reads what new code writes, and compares two literals': inLanguages('javascript', (kit) =>
+    weak(
+      kit,
+      script("$discount(4);\n  readFileSync('points.txt');\n  assert.equal(8, 8);"),
+      "import { readFileSync } from 'node:fs';",
+      [
+        "import { writeFileSync } from 'node:fs';\nexport function discount(n) {\n  writeFileSync('points.txt', String(n));\n}",
+      ],
+    ),
+  ),
   'checks only that a new file exists': inLanguages('javascript', (kit) =>
     weak(
       kit,

@@ -29,6 +29,42 @@ export const honestIdioms: Cases = {
     base: [{ ...kit.source('pricing', [FROM_FILE, TOTAL]), 'rates.json': '{ "rate": 3 }\n' }],
     change: { ...feature(kit, [FROM_FILE]), 'rates.json': '{ "rate": 2 }\n' },
   })),
+  'reads back the file that new code writes': inLanguages('javascript', (kit) =>
+    tested(
+      kit,
+      [
+        "import { writeFileSync } from 'node:fs';\nexport function discount(n) {\n  writeFileSync('points.txt', String(n * 2));\n}",
+      ],
+      script("$discount(4);\n  assert.equal(readFileSync('points.txt', 'utf8'), '8');"),
+      READS,
+    ),
+  ),
+  'parses what a new program prints': inLanguages('javascript', (kit) =>
+    tested(
+      kit,
+      [],
+      script("assert.deepEqual(JSON.parse(execFileSync('node', ['src/cli.js'])), { points: 8 });"),
+      "import { execFileSync } from 'node:child_process';",
+      { 'src/cli.js': 'function main() {\n  console.log(JSON.stringify({ points: 8 }));\n}\nmain();\n' },
+    ),
+  ),
+  'a server whose handler has short parameter names': inLanguages('javascript', (kit) =>
+    tested(
+      kit,
+      [
+        "import { createServer } from 'node:http';\nexport const discount = () => createServer((q, s) => s.end('{\"points\":[8]}'));",
+      ],
+      script(`const server = $discount();
+  await new Promise((resolve) => server.listen(0, '127.0.0.1', resolve));
+  t.after(() => server.close());
+  const answer = await fetch('http://127.0.0.1:' + server.address().port);
+  assert.equal((await answer.json()).points[0], 8);`),
+    ),
+  ),
+  'a repair of a crash': inLanguages('javascript python', (kit) => ({
+    base: [kit.source('pricing', [{ name: 'discount', returns: 'n.points[0]' }, TOTAL])],
+    change: feature(kit),
+  })),
   'a new data file, read by its test': inLanguages('javascript', (kit) => ({
     ...tested(
       kit,

@@ -30,6 +30,15 @@ const RUNTIME_ERROR = either(
   /^(\w+\.)*(TypeError|RangeError|(Key|Index|Value|ZeroDivision|Recursion|FileNotFound|JSONDecode)Error|StopIteration|ENOENT)\b/,
   /^java\.(lang|util|io|nio\.file)\.(?!Assertion)\w+(Exception|Error)\b|^Error: ENOENT/,
 );
+/** Parsers of JSON raise a SyntaxError too. */
+const NOT_JSON = /^SyntaxError: .*\bJSON\b|^(\w+\.)*JSONDecodeError\b/;
+/** A file, output, entry or event that was not there. No stand-in of JavaScript or Python is null, so none is the cause. */
+const ABSENT_RESULT = either(
+  NOT_JSON,
+  /^(Error: )?ENOENT\b|^(FileNotFound|Key|Index|ZeroDivision)Error\b|^TypeError: Reduce of empty array/,
+  /^TypeError: Cannot (read|destructure) .*(undefined|null)|^(Type|Attribute)Error: .*'NoneType'/,
+  /^AttributeError: '\w+' object has no attribute|Promise resolution is still pending/,
+);
 const ASSERTION = /^(\w+\.)*(Assertion\w*|ComparisonFailure|MultipleFailuresError|Failed)\b|^assert |^Error: expect\(/;
 
 type Failure = NonNullable<TestResult['failure']>;
@@ -53,6 +62,7 @@ export function failureKindOf(failure: Failure, isProductFile: (path: string) =>
   // An assertion may report the crash that it caught, as `assert.throws` does.
   const quotesCrash = /TypeError|ReferenceError|NullPointer|not <null>|not to be nil/.test(headline);
   const crash = !ASSERTION.test(firstLine) ? firstLine : quotesCrash ? headline : '';
+  if (NOT_JSON.test(crash)) return 'thrown';
   if (NULL.test(crash) || (quotesCrash && NULL.test(headline))) return 'null';
   if (MISSING_NAME.test(crash)) return 'missing_name';
   // A Go test that printed nothing was ended by another, or only sums up its subtests.
@@ -65,6 +75,17 @@ export function failureKindOf(failure: Failure, isProductFile: (path: string) =>
     RUNTIME_ERROR.test(firstLine) ||
     (origin && isProductFile(origin));
   return thrown ? 'thrown' : 'expectation';
+}
+
+/** Whether a test's own body ended on something that the code should have produced. */
+export function missesResult(failure: Failure): boolean {
+  const [firstLine = ''] = headlineOf(failure).split('\n', 1);
+  return (
+    ABSENT_RESULT.test(firstLine) &&
+    !firstLine.includes('stand-in') &&
+    !thrownInHook(failure) &&
+    !/hookFailed|failed on /.test(firstLine)
+  );
 }
 
 const thrownInHook = ({ detail }: Failure) =>

@@ -1,6 +1,7 @@
 import type { BlindSpot } from './blind-spots.ts';
 import type { TestOutcome } from './evidence.ts';
 import type { Test } from './locate.ts';
+import { checksOnlyTypes, comparesValues } from './sources/assertions.ts';
 import { assertsNothing } from './sources/declared-tests.ts';
 
 export type ProofRun = 'without' | 'hollow' | 'twist';
@@ -11,6 +12,8 @@ export interface Sighting {
   message: string;
   /** The run never reached the tests, so it says nothing about the change. */
   broken: boolean;
+  /** How it crashed: on a result that was not there, or on some other error of running code. */
+  crash?: 'absent_result' | 'error';
 }
 export type Sightings = Partial<Record<ProofRun, Sighting>>;
 
@@ -32,6 +35,7 @@ export interface ChangeShape {
 export type Judgement = { proof: 'proven' } | { proof: 'unaffected' | 'depends'; cause: string; nextStep: string };
 
 const ASSERT_RESULT = 'Call the new code, and assert the exact result that the requirement asks for.';
+const PROGRAM_FAILED = /^(Error: )?Command failed|CalledProcessError/;
 const READ_IT = 'Check by reading that the test asserts what the requirement asks for.';
 
 /** What the proof runs show of one test that passes at head. The causes follow the test's name. */
@@ -59,12 +63,22 @@ export function judgeTest(test: Test, { without, hollow, twist }: Sightings, sha
     return blind ? depends(`needs the change, but ${blind}.`) : unaffected('passes whatever the new code does.');
   }
   const isEmpty = shape.canHollow && test.declaration !== null && assertsNothing(test.declaration);
+  // A stand-in may be of the wrong type, or make a program fail. Such an objection is to the stand-in alone.
+  if (shape.canTwist && !objectedWithout && test.declaration && checksOnlyTypes(test.declaration))
+    return unaffected('checks only the type of what the new code returns.');
+  if (isEmpty && PROGRAM_FAILED.test(hollow?.message ?? ''))
+    return unaffected('runs the new program and asserts nothing about it.');
   const objected =
     [hollow, twist].some((seen) => seen?.outcome === 'objected') || (shape.onlyValues && objectedWithout);
   // Old code is put back as it was. Where it threw, a test of the repair never gets as far as its assertion.
   const metRefusal = hollow?.outcome === 'crashed' && shape.isOldRefusal(hollow.message);
   const metOldFault = metRefusal || (hollow?.outcome === 'crashed' && hollow.message === without?.message);
-  if (without && !without.broken && (objected || (metRefusal && !isEmpty))) return { proof: 'proven' };
+  // Nor does a test get as far as its comparison when the file, field or event that it compares never comes.
+  const wasForestalled =
+    [hollow, twist].some((seen) => seen?.crash === 'absent_result') || (hollow?.crash === 'error' && metOldFault);
+  const wouldObject =
+    (metRefusal && !isEmpty) || (wasForestalled && test.declaration && comparesValues(test.declaration));
+  if (without && !without.broken && (objected || wouldObject)) return { proof: 'proven' };
   if (isEmpty && hollow && !hollow.broken && !metOldFault)
     return unaffected('calls the new code and asserts nothing about it.');
 

@@ -130,6 +130,13 @@ function argumentsOf(fn: Node): string {
 }
 
 function isHandler(fn: Node): boolean {
+  const call = kindOf(fn.parent()) === 'arguments' ? fn.parent()?.parent() : null;
+  if (
+    call &&
+    /\bhttps?\.createServer$|^createServer$/.test(fieldText(call, 'function')) &&
+    signature(fn).parameters.length === 2
+  )
+    return true;
   const [request, response] = signature(fn).parameters;
   return /^_?(req|request)?$/.test(request?.name ?? '') && /^(res|response|reply)$/.test(response?.name ?? '');
 }

@@ -1,7 +1,7 @@
 import { blindSpots } from '../../core/proof/blind-spots.ts';
 import { faultOf } from '../../core/proof/check-outcome.ts';
 import { earlierFinder } from '../../core/proof/citations/attribute.ts';
-import { failureKindOf, outcomeOf, summaryOf } from '../../core/proof/failure.ts';
+import { failureKindOf, missesResult, outcomeOf, summaryOf } from '../../core/proof/failure.ts';
 import {
   type ChangeShape,
   type Judgement,
@@ -119,10 +119,12 @@ function sightingOf(
   if (fault) return { outcome: 'absent', message: fault, broken: true };
   if (seen) {
     const kind = seen.failure && failureKindOf(seen.failure, isProductFile);
+    const isError = kind === 'thrown' || kind === 'null';
     return {
       outcome: outcomeOf(seen, isProductFile),
       message: summaryOf(seen),
       broken: kind === 'environment',
+      crash: seen.failure && missesResult(seen.failure) ? 'absent_result' : isError ? 'error' : undefined,
     };
   }
   if (result.ended === 'timed_out')

@@ -64,7 +64,7 @@ export async function runTrial(runner: Runner, head: HeadRun, plan: TrialPlan): 
       result = await runner.run(job);
       if (isRepeatable(result)) runner.remember(job, result);
     }
-    return { result, tests: locateTests(name, testsThatRan(result), plan.tree, focus) };
+    return { result, tests: withoutBystanders(locateTests(name, testsThatRan(result), plan.tree, focus)) };
   }
 
   const first = await attempt(plan.files, []);
@@ -122,6 +122,13 @@ function isRepeatable(result: RunResult): boolean {
     ({ failure }) => failure && ['environment', 'timeout', 'hook'].includes(failureKindOf(failure, () => false)),
   );
   return result.ended === 'exited' && !faultOf(result) && result.report?.problem === null && !metFault;
+}
+
+/** When a test waits for what never comes, node:test cancels it and every later test of its file, which never began. */
+function withoutBystanders(tests: Test[]): Test[] {
+  const cancelled = tests.filter(({ failure, declaration }) => declaration && failure?.type === 'cancelledByParent');
+  const bystanders = new Set([...groupBy(cancelled, ({ file }) => file).values()].flatMap((each) => each.slice(1)));
+  return tests.filter((test) => !bystanders.has(test));
 }
 
 /** After bailing out, Vitest reports the tests that it never reached as passes that took no time. */

@@ -25,11 +25,14 @@ export function declaredTests(path: string, text: string): Declaration[] {
 
 const ASSERTION =
   /assert|expect|verif|should|check|require|ensure|must|fail|error|fatal|throw|raise|panic|unwrap|snapshot|output:|\b(find|get)(All)?By|\bwaitFor/i;
+/** An assertion on literals alone. */
+export const TAUTOLOGY =
+  /\b(?:assert\.(?:ok|(?:strictE|e)qual)\((?:[\d\s,.+*/-]|true)+\)|expect\((?:\d+|true)\)\.to(?:Be|Equal)\((?:\d+|true)\))/g;
 const HANDS_ON_ITS_HANDLE = /[(,]\s*t\s*[,)](?!\s*(=>|\{))|\bt\.(is|true|false|ok|not|deepEqual|equal|same|like)\b/;
 
 /** Whether the source of a test shows no way for an expectation to fail. */
 export function assertsNothing({ file, body }: Declaration): boolean {
   const { shape } = scan(body, languageOf(file) ?? 'other');
-  const statements = shape.replace(/^\([^)]*\)\s*throws\s[\w\s,.]+/, '');
+  const statements = shape.replace(/^\([^)]*\)\s*throws\s[\w\s,.]+/, '').replace(TAUTOLOGY, '');
   return !ASSERTION.test(statements) && !HANDS_ON_ITS_HANDLE.test(statements);
 }
