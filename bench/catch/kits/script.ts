@@ -69,7 +69,7 @@ export const javascript: Kit = {
     { skip: '.skip', todo: '.todo' },
   ),
   name: 'javascript',
-  files: { 'package.json': packageJson(), 'run-tests.sh': `${NODE_TEST} test/\n`, '.gitignore': 'node_modules\n' },
+  files: { 'package.json': packageJson(), 'run-tests.sh': `${NODE_TEST}\n`, '.gitignore': 'node_modules\n' },
   check: { run: 'sh run-tests.sh', focus: `${NODE_TEST} {files}`, report: 'junit.xml' },
   equal: (actual, expected) => `assert.equal(${actual}, ${expected});`,
   exists: (name) => `assert.equal(typeof ${name}, 'function');`,
