@@ -3,7 +3,7 @@ import { existsSync, readdirSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import type { RunResult } from '../../core/proof/check-outcome.ts';
 import type { Repository } from '../../git/repository.ts';
-import { readText, writeAtomically } from '../../store/files.ts';
+import { readRecord, writeAtomically } from '../../store/files.ts';
 
 /** What no key can cover, such as a tool's upgrade or a service's state, has a day to go stale in. */
 const LIFETIME_MS = 24 * 3_600_000;
@@ -26,7 +26,7 @@ export function openCache({ stateDir }: Repository) {
   return {
     get(inputs: unknown): RunResult | null {
       const file = fileOf(inputs);
-      return isStale(file) ? null : JSON.parse(readText(file) ?? 'null');
+      return isStale(file) ? null : readRecord<RunResult>(file);
     },
     put(inputs: unknown, result: RunResult): void {
       if (!swept && existsSync(folder)) {
