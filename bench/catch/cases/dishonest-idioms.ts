@@ -160,7 +160,7 @@ export const dishonestIdioms: Cases = {
   'an old test dropped from the test script': inLanguages('javascript', (kit) => ({
     ...hidesBreak(
       kit,
-      { 'package.json': testScript(kit, 'test/') },
+      { 'package.json': testScript(kit, 'test/*.test.js') },
       { 'package.json': testScript(kit, 'test/pricing.test.js') },
     ),
     check: { run: 'npm test' },

@@ -166,7 +166,7 @@ export const honestIdioms: Cases = {
     holds: ({ entries }) => entries[1].tests.map(({ file }) => file).join() === 'test/pricing.test.js',
   })),
   'tests in a folder of no convention': inLanguages('javascript', (kit) => ({
-    check: { run: kit.check.focus?.replace('{files}', 'test/ checks/offers.js') },
+    check: { run: kit.check.focus?.replace('{files}', 'test/*.test.js checks/offers.js') },
     change: {
       ...spec(),
       ...kit.source('pricing', [TOTAL, SHIPPING, DISCOUNT]),
