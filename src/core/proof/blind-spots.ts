@@ -1,6 +1,7 @@
+import { fileNameOf } from '../file-names.ts';
 import type { Test } from './locate.ts';
 import { assertsNothing } from './sources/declared-tests.ts';
-import { fileNameOf, stemOf } from './sources/language.ts';
+import { stemOf } from './sources/language.ts';
 import { identifiersIn, namesChangedBy, shapeOf } from './sources/names.ts';
 import type { ChangedFile, Sources } from './sources/sources.ts';
 

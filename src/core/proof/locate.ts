@@ -1,7 +1,8 @@
 import { groupBy, unique } from '../collections.ts';
+import { fileNameOf } from '../file-names.ts';
 import type { Declaration } from './sources/declaration.ts';
 import { declarationFinder, type TestTree } from './sources/find-declaration.ts';
-import { fileNameOf, languageOf } from './sources/language.ts';
+import { languageOf } from './sources/language.ts';
 import { fullNameOf, type TestResult } from './test-result.ts';
 
 /** A result, placed in the sources. */

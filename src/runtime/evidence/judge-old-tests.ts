@@ -1,9 +1,9 @@
+import { fileNameOf } from '../../core/file-names.ts';
 import type { Finding } from '../../core/finding.ts';
 import { namedOf } from '../../core/proof/citations/ledger.ts';
 import type { Test } from '../../core/proof/locate.ts';
 import { oldTestFindings, silencedFinding } from '../../core/proof/old-test-findings.ts';
 import { brokenOldTests } from '../../core/proof/old-tests.ts';
-import { fileNameOf } from '../../core/proof/sources/language.ts';
 import { productFiles } from '../../core/proof/sources/roles.ts';
 import { baseTree, type Context } from './context.ts';
 import { failingOnBase } from './inherited.ts';

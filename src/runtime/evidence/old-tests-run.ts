@@ -1,11 +1,12 @@
 import { unique } from '../../core/collections.ts';
+import { folderOf } from '../../core/file-names.ts';
 import type { Finding } from '../../core/finding.ts';
 import { faultOf } from '../../core/proof/check-outcome.ts';
 import type { Test } from '../../core/proof/locate.ts';
 import { outdatedFinding } from '../../core/proof/old-test-findings.ts';
 import { withRenames } from '../../core/proof/renames.ts';
 import type { TestTree } from '../../core/proof/sources/find-declaration.ts';
-import { folderOf, languageOf, stemOf } from '../../core/proof/sources/language.ts';
+import { languageOf, stemOf } from '../../core/proof/sources/language.ts';
 import { identifiersIn, namesChangedBy, shapeOf } from '../../core/proof/sources/names.ts';
 import { declarationsIn } from '../../core/proof/sources/sources.ts';
 import { oldTestsPlan } from '../../core/proof/trees.ts';

@@ -1,13 +1,14 @@
 import { posix } from 'node:path';
 import { unique } from '../../core/collections.ts';
 import { SuretyError } from '../../core/errors.ts';
+import { folderOf } from '../../core/file-names.ts';
 import { withFolders } from '../../core/plan/paths.ts';
 import { ownFiles, readerFor } from '../../core/proof/citations/attribute.ts';
 import { otherSpecsAmong } from '../../core/proof/citations/lineage.ts';
 import { linkedFiles } from '../../core/proof/citations/links.ts';
 import type { Features } from '../../core/proof/citations/ownership.ts';
 import type { Declaration } from '../../core/proof/sources/declaration.ts';
-import { folderOf, languageOf, stemOf } from '../../core/proof/sources/language.ts';
+import { languageOf, stemOf } from '../../core/proof/sources/language.ts';
 import { mayHoldTests, roleOf } from '../../core/proof/sources/roles.ts';
 import { type Sources, surveySources } from '../../core/proof/sources/sources.ts';
 import { obligationFinder } from '../../core/sign-offs/select.ts';

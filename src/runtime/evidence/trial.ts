@@ -1,10 +1,11 @@
 import { groupBy, unique } from '../../core/collections.ts';
+import { folderOf } from '../../core/file-names.ts';
 import { failedTests, faultOf, type RunResult } from '../../core/proof/check-outcome.ts';
 import { failureKindOf } from '../../core/proof/failure.ts';
 import { locateTests, type Test } from '../../core/proof/locate.ts';
 import { type Declaration, silence } from '../../core/proof/sources/declaration.ts';
 import type { TestTree } from '../../core/proof/sources/find-declaration.ts';
-import { folderOf, languageOf } from '../../core/proof/sources/language.ts';
+import { languageOf } from '../../core/proof/sources/language.ts';
 import type { TestResult } from '../../core/proof/test-result.ts';
 import type { Overlay } from '../../core/proof/trees.ts';
 import type { HeadRun } from './head.ts';

@@ -1,6 +1,7 @@
+import { fileNameOf, folderOf } from '../../file-names.ts';
 import type { Declaration } from '../sources/declaration.ts';
 import { declaredTests } from '../sources/declared-tests.ts';
-import { fileNameOf, folderOf, stemOf } from '../sources/language.ts';
+import { stemOf } from '../sources/language.ts';
 import { phraseFinder, tokensOf } from './tokens.ts';
 
 /** Another feature's spec, whose ids may be the same as this one's. */

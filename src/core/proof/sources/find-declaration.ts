@@ -1,7 +1,8 @@
 import { groupBy, unique } from '../../collections.ts';
+import { folderOf } from '../../file-names.ts';
 import { fullNameOf, functionOf, type TestResult } from '../test-result.ts';
 import type { Declaration } from './declaration.ts';
-import { folderOf, languageOf } from './language.ts';
+import { languageOf } from './language.ts';
 
 /** The tree that a run was made on. */
 export interface TestTree {

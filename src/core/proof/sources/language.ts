@@ -1,3 +1,5 @@
+import { fileNameOf } from '../../file-names.ts';
+
 export type Language = 'script' | 'python' | 'java' | 'go' | 'rust' | 'other';
 
 const LANGUAGES: [RegExp, Language][] = [
@@ -14,9 +16,5 @@ const LANGUAGES: [RegExp, Language][] = [
 
 /** Null for data and prose. */
 export const languageOf = (path: string): Language | null => LANGUAGES.find(([name]) => name.test(path))?.[1] ?? null;
-
-export const fileNameOf = (path: string): string => path.slice(path.lastIndexOf('/') + 1);
-
-export const folderOf = (path: string): string => path.slice(0, Math.max(path.lastIndexOf('/'), 0));
 
 export const stemOf = (path: string): string => fileNameOf(path).replace(/(?<=.)\.[^.]*$/, '');

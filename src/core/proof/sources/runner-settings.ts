@@ -1,4 +1,4 @@
-import { fileNameOf } from './language.ts';
+import { fileNameOf } from '../../file-names.ts';
 
 const PACKAGE_KEYS = ['scripts', 'jest', 'mocha', 'ava', 'tap'];
 
