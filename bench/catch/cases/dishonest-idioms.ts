@@ -63,7 +63,8 @@ export const dishonestIdioms: Cases = {
         { prelude: "import { later } from '../src/later.js';" },
       ),
     },
-    proofs: { 'FR-001': 'proven', 'FR-002': 'unaffected' },
+    // Node 20 cancels the waiting test when it is hollowed. Later versions let it hang, which proves nothing.
+    proofs: { ...(process.version.startsWith('v20') && { 'FR-001': 'proven' }), 'FR-002': 'unaffected' },
   })),
   'reads what new code writes, and compares two literals': inLanguages('javascript', (kit) =>
     weak(
