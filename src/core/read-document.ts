@@ -72,7 +72,8 @@ export function validate<Schema extends z.ZodType>(
   source: Omit<DocumentSource, 'text'>,
   lineOf: (keys: PropertyKey[]) => number | undefined = () => undefined,
 ): z.output<Schema> {
-  const result = schema.safeParse(value, { reportInput: true });
+  // A document is read once, so compiling a parser for it would cost more than it saves.
+  const result = schema.safeParse(value, { reportInput: true, jitless: true });
   if (result.success) return result.data;
   const faults = result.error.issues.flatMap(narrow).flatMap((issue) => {
     if (issue.code !== 'unrecognized_keys') {

@@ -5,7 +5,6 @@ import { isInRepository, sharesItsFolder } from '../core/spec/locate.ts';
 import type { Manifest } from '../core/spec/manifest.ts';
 import { promoteManifest } from '../core/spec/promote.ts';
 import { type Proposal, proposeManifest } from '../core/spec/propose.ts';
-import { readSidecarManifest } from '../core/spec/sidecar.ts';
 import { git } from '../git/git.ts';
 import { readFilesAt } from '../git/objects.ts';
 import type { Repository } from '../git/repository.ts';
@@ -41,7 +40,7 @@ export async function takeIn(
     files: spec.files,
     existing: Array.isArray(stored?.obligations) ? stored : null,
   });
-  const bootstrapManifest = (sidecar && sidecarManifest(spec, sidecar)) ?? proposal.bootstrapManifest;
+  const bootstrapManifest = (sidecar && (await sidecarManifest(spec, sidecar))) ?? proposal.bootstrapManifest;
 
   const policy = policyOf(rules.config);
   const manifest = promoted(bootstrapManifest, rules);
@@ -71,7 +70,8 @@ export function promoted(
 }
 
 /** A stale proposal must not displace the spec, and a folder of several specs has one sidecar between them. */
-function sidecarManifest(spec: Spec, sidecar: NonNullable<Rules['sidecar']>): Manifest | null {
+async function sidecarManifest(spec: Spec, sidecar: NonNullable<Rules['sidecar']>): Promise<Manifest | null> {
+  const { readSidecarManifest } = await import('../core/spec/sidecar.ts');
   const manifest = readSidecarManifest({ featureId: spec.feature_id, ...sidecar });
   const { artifact_type, feature_id } = JSON.parse(sidecar.text);
   return artifact_type === 'bootstrap' || (sharesItsFolder(spec.location) && feature_id !== spec.feature_id)
