@@ -10,7 +10,7 @@ const ProposedCheck = z.preprocess(
 
 const Question = z.union([z.string(), z.object({ question: z.string() }).transform(({ question }) => question)]);
 
-const ReviewFinding = z.object({
+export const ReviewFinding = z.object({
   id: z.string().optional().describe('The REV- id, when this is an earlier finding that is still open'),
   title: z.string(),
   severity: Severity,

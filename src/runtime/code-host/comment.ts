@@ -1,11 +1,12 @@
 import * as z from 'zod';
 import type { Audit } from '../../core/coverage/audit.ts';
 import type { ReviewItem } from '../../core/cycle/feature-report.ts';
+import { ReviewFinding } from '../../core/cycle/results.ts';
 import type { FeatureState, StageRecord } from '../../core/cycle/state.ts';
 import { STOPS } from '../../core/cycle/stops.ts';
 import { stageEntry } from '../../core/execution/catalog.ts';
 import { findingOutcomes, hiddenJson, renderReceipt } from '../../core/execution/receipt.ts';
-import { blockingFindings, FINDING_ID, Severity } from '../../core/execution/review-ledger.ts';
+import { blockingFindings, FINDING_ID } from '../../core/execution/review-ledger.ts';
 import { stageOf } from '../../core/execution/stages.ts';
 import { parseIfValid } from '../../core/parse-if-valid.ts';
 import { abridge, count, shortSha } from '../../core/words.ts';
@@ -18,15 +19,7 @@ const FINDING_LINE = /^<!-- surety-finding (\{.*\}) -->\r?$/gm;
 const RECENT_RECEIPTS = 40;
 
 /** What a receipt leaves out of an open finding, and another clone needs in order to have it fixed. */
-const FindingNote = z.object({
-  id: z.string().regex(FINDING_ID),
-  title: z.string(),
-  severity: Severity,
-  blocks_approval: z.boolean(),
-  path: z.string().nullish(),
-  line: z.int().nullish(),
-  detail: z.string().optional(),
-});
+const FindingNote = ReviewFinding.extend({ id: z.string().regex(FINDING_ID) });
 export type FindingNote = z.infer<typeof FindingNote>;
 
 export const isCoverageComment = (body: string): boolean => body.startsWith(MARKER);
