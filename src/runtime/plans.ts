@@ -2,15 +2,16 @@ import { join } from 'node:path';
 import { policyOf } from '../core/config/config.ts';
 import { branchOf } from '../core/cycle/branch.ts';
 import { SuretyError } from '../core/errors.ts';
+import { parseIfValid } from '../core/parse-if-valid.ts';
 import { type Admission, admitPlan } from '../core/plan/admit.ts';
-import type { Plan } from '../core/plan/plan.ts';
+import { Plan } from '../core/plan/plan.ts';
 import { readPlan } from '../core/plan/read-plan.ts';
 import { excusedBy, resolveSignOffs } from '../core/sign-offs/resolve.ts';
 import { sharesItsFolder, sidecarPlanPathOf } from '../core/spec/locate.ts';
 import { askGit } from '../git/git.ts';
 import { isAncestor } from '../git/objects.ts';
 import type { Repository } from '../git/repository.ts';
-import { readRecord, readText } from '../store/files.ts';
+import { readText } from '../store/files.ts';
 import { readOrigin } from '../store/origin.ts';
 import { featureFile } from './feature-files.ts';
 import type { Inputs } from './inputs.ts';
@@ -31,10 +32,11 @@ export function storedPlan(root: string, featureId: string): Plan | null {
 /** The `plan.json` beside a spec, unless it is another feature's or another tool's. */
 export function sidecarPlan(root: string, { feature_id, location }: Spec): Plan | null {
   const path = sidecarPlanPathOf(location);
-  const file = join(root, path);
-  if (readText(file) === null) return null;
-  if (sharesItsFolder(location) && readRecord<Plan>(file)?.feature_id !== feature_id) return null;
-  return { ...readPlanFile(file, path), feature_id };
+  const text = readText(join(root, path));
+  if (text === null) return null;
+  const isOwn =
+    !sharesItsFolder(location) || parseIfValid(Plan.pick({ feature_id: true }), text)?.feature_id === feature_id;
+  return isOwn ? { ...readPlan(text, path), feature_id } : null;
 }
 
 export function newestPlan(root: string, spec: Spec): Plan | null {

@@ -1,6 +1,5 @@
 import type { Change } from '../../core/change.ts';
-import type { Audit } from '../../core/coverage/audit.ts';
-import { digestAudit, openWork } from '../../core/cycle/audit-digest.ts';
+import { agentWork, digestAudit } from '../../core/cycle/audit-digest.ts';
 import { resultsOf } from '../../core/cycle/check-results.ts';
 import type { Verified } from '../../core/cycle/events.ts';
 import type { FeatureState } from '../../core/cycle/state.ts';
@@ -26,12 +25,12 @@ export async function verify(state: FeatureState, context: StepContext): Promise
   // A quick look that leaves out the tests would find every obligation untested.
   const seesTests = slow.length < checks.length && !slow.some(({ report }) => report);
   const canFocus = seesTests && (slow.length > 0 || checks.some(({ focus }) => focus));
-  const hasWork = (audit: Audit) => openWork(digestAudit(audit, '', '')) > 0;
 
   // The whole suite runs only once a quick look finds nothing left to build.
   let audit = await judge({ ...trial, mode: canFocus ? 'fast' : 'full' });
   const wasPartial = canFocus && (slow.length > 0 || audit.checks.some(({ focused }) => focused));
-  if (wasPartial && trial.later?.size === 0 && !hasWork(audit)) audit = await judge({ ...trial, mode: 'full' });
+  const isBuilt = trial.later?.size === 0 && Object.values(agentWork(audit)).flat().length === 0;
+  if (wasPartial && isBuilt) audit = await judge({ ...trial, mode: 'full' });
   saveAudit(context.repo.root, audit);
   for (const line of caughtLines(audit)) context.onNotice?.(`${state.feature_id}  ${line}`);
 
