@@ -11,6 +11,9 @@ export const isWithin = (folder: string, path: string): boolean => !CLIMBS.test(
 export const relocate = (path: string, from: string, to: string): string | null =>
   isAbsolute(path) && isWithin(from, path) ? join(to, relative(from, path)) : null;
 
+/** True of a link too, wherever it leads. */
+export const isThere = (path: string): boolean => lstatSync(path, { throwIfNoEntry: false }) !== undefined;
+
 export function realPath(path: string): string | null {
   try {
     return realpathSync.native(path);

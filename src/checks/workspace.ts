@@ -6,7 +6,7 @@ import { SuretyError } from '../core/errors.ts';
 import { sha256 } from '../core/hash.ts';
 import type { Repository } from '../git/repository.ts';
 import { gitDirOf } from '../git/worktree.ts';
-import { readText, writeJson } from '../store/files.ts';
+import { readRecord, writeJson } from '../store/files.ts';
 import { borrowDependencies } from './checkout/borrow.ts';
 import { borrowsDependencies, filesToCopy, secretsIn } from './checkout/copy.ts';
 import { digestOfInputs } from './checkout/setup-inputs.ts';
@@ -36,7 +36,8 @@ export async function prepareWorkspace(
   watch: Watch = {},
 ): Promise<string[]> {
   const dir = realpathSync(worktree);
-  const { file, record } = workspaceRecord(dir);
+  const file = recordFile(dir);
+  const record = recordOf(dir) ?? { created: [], submodules: {} };
   const stored = JSON.stringify(record);
   const slot = workspaceSlot(repo, dir);
   const listing = await listTree(dir, 'HEAD');
@@ -95,11 +96,11 @@ export async function prepareWorkspace(
 export const workspaceSlot = (repo: Repository, worktree: string) =>
   slotAt(join(repo.stateDir, 'workspaces', sha256(realpathSync(worktree)).slice(0, 12)));
 
-/** The untracked paths that preparing has created in a worktree. */
-export const preparedPaths = (worktree: string): string[] => workspaceRecord(worktree).record.created;
+/** The untracked paths that preparing has created in a worktree. Without a record, the user's files are still known. */
+export const preparedPaths = (repo: Repository, worktree: string, config: Config): string[] =>
+  recordOf(worktree)?.created ?? filesToCopy(repo.root, config.copy).map(({ path }) => path);
 
 /** The record lives and dies with the worktree's own git folder, so a new worktree at the same path starts afresh. */
-function workspaceRecord(dir: string): { file: string; record: WorkspaceRecord } {
-  const file = join(gitDirOf(dir) ?? join(dir, '.git'), 'surety-workspace.json');
-  return { file, record: JSON.parse(readText(file) ?? 'null') ?? { created: [], submodules: {} } };
-}
+const recordFile = (dir: string) => join(gitDirOf(dir) ?? join(dir, '.git'), 'surety-workspace.json');
+
+const recordOf = (dir: string) => readRecord<WorkspaceRecord>(recordFile(dir), 'created');

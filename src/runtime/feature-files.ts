@@ -53,10 +53,10 @@ export const saveAudit = (root: string, audit: Audit): void =>
   writeJson(featureFile(root, audit.feature_id, 'coverage-audit.json'), audit);
 
 export const lastAudit = (root: string, featureId: string): Audit | null =>
-  readRecord<Audit>(featureFile(root, featureId, 'coverage-audit.json'));
+  readRecord<Audit>(featureFile(root, featureId, 'coverage-audit.json'), 'entries');
 
-export const lastManifest = (root: string, featureId: string): Manifest | null =>
-  readRecord<Manifest>(featureFile(root, featureId, 'spec.manifest.json'));
+export const lastManifest = (root: string, featureId: string, name = 'spec.manifest.json'): Manifest | null =>
+  readRecord<Manifest>(featureFile(root, featureId, name), 'obligations');
 
 /** A feature's logs that hold something, oldest first. */
 export function logFiles(root: string, featureId: string) {

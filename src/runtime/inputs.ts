@@ -1,4 +1,3 @@
-import { join } from 'node:path';
 import { CONFIG_FILE, policyOf } from '../core/config/config.ts';
 import { selectObligations } from '../core/sign-offs/select.ts';
 import { isInRepository, sharesItsFolder } from '../core/spec/locate.ts';
@@ -8,8 +7,7 @@ import { type Proposal, proposeManifest } from '../core/spec/propose.ts';
 import { git } from '../git/git.ts';
 import { readFilesAt } from '../git/objects.ts';
 import type { Repository } from '../git/repository.ts';
-import { featureFolder } from '../store/feature-folder.ts';
-import { readRecord } from '../store/files.ts';
+import { lastManifest } from './feature-files.ts';
 import type { Rules } from './rules.ts';
 import type { Spec } from './specs.ts';
 
@@ -34,12 +32,8 @@ export async function takeIn(
   only?: string[],
 ): Promise<Intake> {
   const featureId = spec.feature_id;
-  const stored = readRecord<Manifest>(join(featureFolder(repo.root, featureId), 'spec.manifest.bootstrap.json'));
-  const proposal = proposeManifest({
-    featureId,
-    files: spec.files,
-    existing: Array.isArray(stored?.obligations) ? stored : null,
-  });
+  const existing = lastManifest(repo.root, featureId, 'spec.manifest.bootstrap.json');
+  const proposal = proposeManifest({ featureId, files: spec.files, existing });
   const bootstrapManifest = (sidecar && (await sidecarManifest(spec, sidecar))) ?? proposal.bootstrapManifest;
 
   const policy = policyOf(rules.config);

@@ -1,5 +1,4 @@
 import { createHash } from 'node:crypto';
-import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { readText, writeAtomically, writeIfChanged } from './files.ts';
 import { stateCorrupt } from './state-corrupt.ts';
@@ -12,7 +11,7 @@ export const featureFolder = (root: string, featureId: string): string =>
 /** Makes `.surety/`, which ignores itself so that the user's `.gitignore` needs no line for it. */
 export function ensureSuretyFolder(root: string): void {
   const ignore = join(suretyFolder(root), '.gitignore');
-  if (!existsSync(ignore)) writeAtomically(ignore, '*\n');
+  if (!readText(ignore)) writeAtomically(ignore, '*\n');
 }
 
 /** Prose and output, by the hash of their content. Events and steps carry only the hash. */

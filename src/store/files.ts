@@ -33,10 +33,11 @@ export function writeIfChanged(file: string, text: string): void {
 export const writeJson = (file: string, value: unknown): void =>
   writeIfChanged(file, `${JSON.stringify(value, null, 2)}\n`);
 
-/** JSON that Surety wrote and can write again, so a damaged file counts as a missing one. */
-export function readRecord<Value>(file: string): Value | null {
+/** JSON that Surety wrote and can write again, so a file that is damaged, or lacks `key`, counts as a missing one. */
+export function readRecord<Value>(file: string, key?: keyof Value): Value | null {
   try {
-    return JSON.parse(readText(file) ?? 'null');
+    const record = JSON.parse(readText(file) ?? 'null');
+    return key && record?.[key] === undefined ? null : record;
   } catch (error) {
     if (error instanceof SyntaxError) return null;
     throw error;

@@ -9,7 +9,7 @@ const fileOf = (repo: Repository, featureId: string) =>
 
 /** The marks of the sign-offs that a person made on this machine. */
 export const marksMadeHere = (repo: Repository, featureId: string): Set<string> =>
-  new Set(readRecord<string[]>(fileOf(repo, featureId)));
+  new Set(readRecord<string[]>(fileOf(repo, featureId), 'length'));
 
 export function recordMarks(repo: Repository, featureId: string, marks: string[]): void {
   writeJson(fileOf(repo, featureId), unique([...marksMadeHere(repo, featureId), ...marks]));

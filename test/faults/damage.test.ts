@@ -1,6 +1,7 @@
 import { spawnSync } from 'node:child_process';
 import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { globSync } from 'tinyglobby';
 import { expect, test } from 'vitest';
 import { findProgram } from '../../src/process/find-program.ts';
 import { readHistory } from '../../src/store/history.ts';
@@ -57,6 +58,48 @@ test('damaged feature files and a deleted worktree and branch come back, at no c
   expect(await project.feature('resume')).toMatchObject({ status: 0, outcome: 'ready', head_sha });
   expect(project.stages()).toEqual(['plan', 'implement', 'review', 'review']);
   expect(JSON.parse(project.read(`${FEATURE}/plan.json`)).plan_version).toBe(1);
+});
+
+/** A feature whose review crashed, with the files that a set-up and a person's sign-off leave. */
+async function stoppedAtReview() {
+  const project = createScenario({
+    files: { '.gitignore': 'junit.xml\nbuilt\n' },
+    config: { setup: 'touch built', copy: ['local.env'] },
+    agent: ({ stage, turn }) => (stage === 'review' && turn === 1 ? process.exit(1) : undefined),
+  });
+  project.write({ 'local.env': 'PASSWORD=not-for-commits' });
+  const { head_sha } = await project.feature('run', SPEC);
+  return { ...project, head_sha };
+}
+
+test.each(['{"cut', '{}'])('every record that can be made again counts as missing when it reads %s', async (text) => {
+  const project = await stoppedAtReview();
+  await project.surety('confirm', 'pricing');
+  const records = ['repo/.git/**/surety*{,/**/*}.json', `repo/${FEATURE}/*.json`, 'home/**/{setup,outcome}.json'];
+  for (const file of globSync(records, { cwd: project.top, dot: true, absolute: true })) writeFileSync(file, text);
+  project.write({ '.surety/.gitignore': '' });
+  expect((await project.json('explain', 'pricing')).error.code).toBe('NO_AUDIT');
+
+  // The same commit shows that the copied file was not taken for an agent's work.
+  expect(await project.feature('resume')).toMatchObject({ outcome: 'ready', head_sha: project.head_sha });
+  expect(project.git('status', '--porcelain')).toBe('?? local.env');
+  expect(await project.feature('merge', 'pricing')).toMatchObject({ outcome: 'merged' });
+
+  for (const file of globSync('home/**/built/built', { cwd: project.top, dot: true, absolute: true })) rmSync(file);
+  project.write({ 'notes.txt': 'A change, so that the checks run again' });
+  expect((await project.json('audit', SPEC)).data.checks).toMatchObject([{ result: 'pass' }]);
+});
+
+test('a worktree that git cannot read is named, and deleting it loses no commit', async () => {
+  const project = await stoppedAtReview();
+  project.write({ '.git/worktrees/pricing/index': '', '.git/worktrees/pricing/HEAD': '' });
+  const worktree = project.calls()[0].cwd;
+  expect((await project.json('resume')).error).toMatchObject({
+    code: 'STATE_CORRUPT',
+    suggested_next_actions: [expect.stringContaining(worktree)],
+  });
+  rmSync(worktree, { recursive: true });
+  expect(await project.feature('resume')).toMatchObject({ outcome: 'ready', head_sha: project.head_sha });
 });
 
 test('with both the history and the branch gone, the commits are found in the worktree', async () => {

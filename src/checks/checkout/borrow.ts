@@ -1,7 +1,7 @@
-import { existsSync, lstatSync, mkdirSync, readdirSync, readlinkSync, rmSync, symlinkSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, readlinkSync, rmSync, symlinkSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { unique } from '../../core/collections.ts';
-import { realPath, relocate } from '../paths.ts';
+import { isThere, realPath, relocate } from '../paths.ts';
 import type { Listing } from './tree.ts';
 
 export const VIRTUAL_ENVIRONMENTS = ['.venv', 'venv'];
@@ -26,8 +26,6 @@ export function borrowDependencies(root: string, dir: string, listing: Listing, 
   }
   return made;
 }
-
-const isThere = (path: string) => lstatSync(path, { throwIfNoEntry: false }) !== undefined;
 
 /** Node also looks for packages above the repository. */
 export function borrowFromAbove(root: string, dir: string): void {

@@ -16,7 +16,7 @@ export interface Copy {
 }
 
 /** The user's files that `copy` names. What the commit tracks is never replaced, and what is absent is passed over. */
-export function filesToCopy(root: string, patterns: string[], listing: Listing): Copy[] {
+export function filesToCopy(root: string, patterns: string[], listing: Listing = new Map()): Copy[] {
   for (const pattern of patterns) requireInRepository(pattern, '`copy` in surety.yaml');
   const wanted = patterns.filter((pattern) => !isDependencyFolder(pattern));
   if (wanted.length === 0) return [];

@@ -2,7 +2,7 @@ import { existsSync, mkdirSync, readdirSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { readRecord, writeJson } from '../../store/files.ts';
 import { type Place, runSetup, type Watch } from '../execute.ts';
-import { copyInto, realPath, remove } from '../paths.ts';
+import { copyInto, isThere, realPath, remove } from '../paths.ts';
 import { digestOfInputs, isManifest, watchAccess } from './setup-inputs.ts';
 import type { Slot } from './slot.ts';
 import type { Listing } from './tree.ts';
@@ -22,7 +22,7 @@ const CACHES = ['.cache', '.vite', '.vite-temp', '.vitest', '.tmp'];
 
 const recordFile = (slot: Slot) => join(slot.folder, 'setup.json');
 
-const lastSetup = (slot: Slot) => readRecord<SetupRecord>(recordFile(slot));
+const lastSetup = (slot: Slot) => readRecord<SetupRecord>(recordFile(slot), 'digest');
 
 export const forgetSetup = (slot: Slot): void => remove(recordFile(slot));
 
@@ -41,7 +41,11 @@ export async function ensureSetup(
 
   const last = lastSetup(slot);
   const folders = Object.keys(last?.installed ?? {});
-  if (last && last.digest === digestOf(last.read) && folders.every((path) => isIntact(dir, path, last))) {
+  const isWhole =
+    last &&
+    folders.every((path) => isIntact(dir, path, last)) &&
+    last.built.every((path) => isThere(join(saved, path)));
+  if (isWhole && last.digest === digestOf(last.read)) {
     for (const path of folders) prune(join(dir, path), last.installed[path] ?? []);
     for (const path of last.built) copyInto(dir, path, join(saved, path));
     return null;

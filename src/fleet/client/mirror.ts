@@ -48,7 +48,7 @@ function saveViews(root: string, { feature_id, commit, record: { state, bootstra
 
   const submitted =
     readOrigin(root, feature_id)?.planned_by === 'person' &&
-    readRecord<Plan>(featureFile(root, feature_id, 'plan.json'));
+    readRecord<Plan>(featureFile(root, feature_id, 'plan.json'), 'plan_version');
   if (state.plan && state.plan.version >= (submitted ? submitted.plan_version : 0))
     savePlan(root, own<Plan>(state.plan.artifact), 'run');
   // The audit of a merge result is newer than the run's own.

@@ -168,5 +168,5 @@ async function resuming(opening: Opening, state: FeatureState): Promise<Resumed 
 
 function restorePlanFile(root: string, plan: Plan): void {
   const file = featureFile(root, plan.feature_id, 'plan.json');
-  if (!readRecord(file)) writeJson(file, plan);
+  if (!readRecord<Plan>(file, 'plan_version')) writeJson(file, plan);
 }

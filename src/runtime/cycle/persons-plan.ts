@@ -9,7 +9,8 @@ import { admit, sidecarPlan, storedPlan } from '../plans.ts';
 /** A plan that a person submitted or put beside the spec, if it is newer than the cycle's own and can be admitted. */
 export function personsPlan(repo: Repository, inputs: Inputs, current: Plan | null): Plan | null {
   const { feature_id } = inputs;
-  const isDamaged = current !== null && !readRecord(featureFile(repo.root, feature_id, 'plan.json'));
+  const isDamaged =
+    current !== null && !readRecord<Plan>(featureFile(repo.root, feature_id, 'plan.json'), 'plan_version');
   const submitted = readOrigin(repo.root, feature_id)?.planned_by === 'person' && !isDamaged;
   if (current && !submitted) return null;
   const plan = submitted ? storedPlan(repo.root, feature_id) : sidecarPlan(repo.root, inputs);

@@ -95,7 +95,7 @@ export async function advance(repo: Repository, move: Advance): Promise<void> {
 
 /** Waits for the last move to end. If git died or failed half way, puts the checkout back as it was. */
 export async function settleAdvance(repo: Repository): Promise<void> {
-  const move = readRecord<Underway>(recordFile(repo));
+  const move = readRecord<Underway>(recordFile(repo), 'branch');
   if (!move) return;
   while (move.mover && isAlive(move.mover)) await sleep(20);
 

@@ -44,7 +44,7 @@ export async function performAgentStep(
   // A crash after the agent has answered must not cost a second call.
   const kept = join(scratchOf(context.repo, state.feature_id), step.attempt_id, 'outcome.json');
   const outcome =
-    readRecord<AgentOutcome<StageResult>>(kept) ?? (await ask(step, state, context, brief, workspace, given));
+    readRecord<AgentOutcome<StageResult>>(kept, 'kind') ?? (await ask(step, state, context, brief, workspace, given));
   if (outcome.kind === 'result') writeJson(kept, outcome);
 
   const slice = brief.slice === null || step.stage === 'resolve' ? '' : `, slice ${brief.slice + 1}`;

@@ -4,6 +4,7 @@ import { realPath } from '../../checks/paths.ts';
 import { workspaceSlot } from '../../checks/workspace.ts';
 import { type Config, parseConfig } from '../../core/config/config.ts';
 import { branchOf } from '../../core/cycle/branch.ts';
+import { messageOf, SuretyError } from '../../core/errors.ts';
 import { moveBranch } from '../../git/branches.ts';
 import { askGit } from '../../git/git.ts';
 import { isAncestor } from '../../git/objects.ts';
@@ -39,8 +40,13 @@ export async function unkeptWork(
   await clearWreckage(repo, featureId);
   const dir = worktreeOf(repo, featureId);
   if (!isWhole(dir)) return [];
-  const status = await worktreeStatus(dir);
-  const paths = workOf({ dir, config: config ?? parseConfig('') }, status);
+  const status = await worktreeStatus(dir).catch((error) => {
+    throw new SuretyError('STATE_CORRUPT', `The worktree of ${featureId} is damaged. ${messageOf(error)}`, {
+      next: `Save any uncommitted work in ${dir}, delete that folder, and run the command again. The commits are safe.`,
+      retryable: true,
+    });
+  });
+  const paths = workOf({ repo, dir, config: config ?? parseConfig('') }, status);
   if (kept.includes(status.head)) return paths;
   for (const commit of kept) if (commit && (await isAncestor(repo, status.head, commit))) return paths;
   return [...paths, 'HEAD'];

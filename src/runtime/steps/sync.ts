@@ -39,7 +39,7 @@ export async function sync(state: FeatureState, context: StepContext): Promise<E
 
   // A crash may have put an earlier try on the branch. Its conflicts are still there, though git no longer sees any.
   const file = join(scratchOf(repo, state.feature_id), `sync-${state.base_sha}.json`);
-  const earlier = readRecord<Merged>(file);
+  const earlier = readRecord<Merged>(file, 'commit');
   const inherited = earlier && (await isAncestor(repo, earlier.commit, commit)) ? earlier.conflicts : [];
   const conflicts = unique([...inherited, ...merged.conflicts]);
   if (conflicts.length > 0) writeJson(file, { commit: inherited.length > 0 ? earlier?.commit : commit, conflicts });

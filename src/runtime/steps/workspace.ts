@@ -72,11 +72,11 @@ export async function enforceWorkspacePolicy(
 
 /** Changed paths, less what setting up and running the checks leave behind. */
 export function workOf(
-  { dir, config }: Pick<Workspace, 'dir' | 'config'>,
+  { repo, dir, config }: Pick<Workspace, 'repo' | 'dir' | 'config'>,
   { changed, untracked }: { changed: string[]; untracked: string[] },
 ): string[] {
   const isByproduct = byproductsOf(config);
-  const isPrepared = within(preparedPaths(dir));
+  const isPrepared = within(preparedPaths(repo, dir, config));
   return [...changed, ...untracked.filter((path) => !isByproduct(path) && !isPrepared(path))];
 }
 
