@@ -18,6 +18,8 @@ export interface AgentRequest<Result = unknown> {
   pidFile: string;
   /** The command lines, and prefixes of them, that a builder may run. */
   commands: string[];
+  /** Values to mask in its log, besides those of the environment's secret variables. */
+  secrets?: string[];
   timeoutMs: number;
   idleTimeoutMs: number;
   /** What is left of the budget. */

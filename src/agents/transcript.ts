@@ -8,8 +8,8 @@ import type { AgentRequest } from './executor.ts';
 export type Transcript = ReturnType<typeof openTranscript>;
 
 /** The stage's log, and the line of progress that shows the agent's latest action. Neither shows a secret. */
-export function openTranscript({ logFile, onActivity }: AgentRequest) {
-  const secrets = secretValues();
+export function openTranscript({ logFile, onActivity, secrets: given = [] }: AgentRequest) {
+  const secrets = [...secretValues(), ...given];
   const log = openLog(logFile, secrets);
   const clean = (text: string) => redact(stripVTControlCharacters(text), secrets).replace(/[^\P{Cc}\n]/gu, ' ');
   const write = (line: string) => log.write(`${line}\n`);

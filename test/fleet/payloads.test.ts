@@ -36,8 +36,9 @@ test('at 1,000 obligations payloads are small and hold no prose, and no secret r
         env: ['DEPLOY_TOKEN'],
         checks: { test: NODE_TEST, leak: { run: 'echo "$DEPLOY_TOKEN"; exit 1', required: false } },
       },
-      agent: ({ stage, turn }) => {
+      agent: ({ stage, turn, plan }) => {
         console.log(`Using ${process.env.DEPLOY_TOKEN}`);
+        if (stage === 'plan') return { plan: plan({ summary: `Deploy with ${process.env.DEPLOY_TOKEN}` }) };
         if (stage !== 'review') return;
         if (turn === 1) return { questions: [`May I use ${process.env.DEPLOY_TOKEN}?`] };
         if (turn === 2) throw new Error(`Refused: ${process.env.DEPLOY_TOKEN}`);
@@ -46,6 +47,8 @@ test('at 1,000 obligations payloads are small and hold no prose, and no secret r
   );
 
   expect((await project.feature('run', SPEC, ...fleet.flags)).stop_reason).toBe('questions');
+  const typed = `ghp_${'a1'.repeat(18)}`;
+  expect((await project.json('answer', 'pricing', `Use ${typed}`)).error.code).toBe('SECRET_IN_ANSWER');
   expect((await project.feature('answer', 'pricing', 'Certainly not')).stop_reason).toBe('agent_failed');
   const resumed = await project.feature('resume', 'pricing');
   expect(resumed).toMatchObject({ outcome: 'ready', stop_detail: [], rollup: { verified_count: 1000 } });
@@ -65,6 +68,7 @@ test('at 1,000 obligations payloads are small and hold no prose, and no secret r
 
   const onOrigin = fleet.git('cat-file', '--batch-all-objects', '--batch');
   expect([onOrigin.includes('May I use [redacted]'), onOrigin.includes(SECRET)]).toEqual([true, false]);
+  expect([onOrigin.includes('Deploy with [redacted]'), onOrigin.includes(typed)]).toEqual([true, false]);
   expect(onOrigin.includes('Using [redacted]\n')).toBe(false);
 });
 

@@ -43,3 +43,13 @@ export const testPathsOf = (plan: Plan): string[] =>
 
 export const plansVerification = (entry: TraceEntry): boolean =>
   Boolean(entry.planned_test_paths?.length || entry.planned_verification?.length);
+
+/** The plan with each of its sentences rewritten, and its ids and paths as they are. */
+export const withProse = (plan: Plan, rewrite: (text: string) => string): Plan => ({
+  ...plan,
+  summary: rewrite(plan.summary),
+  plan_trace: plan.plan_trace?.map((entry) => ({ ...entry, notes: rewrite(entry.notes) })),
+  acceptance_criteria: plan.acceptance_criteria?.map(rewrite),
+  slices: plan.slices?.map((slice) => ({ ...slice, title: rewrite(slice.title) })),
+  revision_reason: plan.revision_reason && rewrite(plan.revision_reason),
+});

@@ -5,10 +5,6 @@ import { listSome } from '../words.ts';
 import { normalisePath } from './paths.ts';
 import { Plan } from './plan.ts';
 
-export function readPlan(text: string, path: string): Plan {
-  return checkPlan(parseJson({ path, text, errorCode: 'PLAN_INVALID' }), path);
-}
-
 export function isPlanFor(featureId: string, text: string): boolean {
   try {
     const { feature_id, plan_version } = JSON.parse(text);
@@ -19,7 +15,8 @@ export function isPlanFor(featureId: string, text: string): boolean {
 }
 
 /** The plan with its paths as git writes them. Refuses one that is malformed or reaches outside the repository. */
-export function checkPlan(value: unknown, source: string): Plan {
+export function readPlan(text: string, source: string): Plan {
+  const value = parseJson({ path: source, text, errorCode: 'PLAN_INVALID' });
   validate(Plan.omit({ plan_trace: true }), value, { path: source, errorCode: 'PLAN_INVALID' });
   const plan = validate(Plan, value, { path: source, errorCode: 'PLAN_TRACE_INVALID', blocked: true });
 

@@ -1,4 +1,4 @@
-import { secretValues } from '../../checks/secrets.ts';
+import { projectSecrets } from '../../checks/project-secrets.ts';
 import type { Config } from '../../core/config/config.ts';
 import { SuretyError } from '../../core/errors.ts';
 import { redact } from '../../core/redact.ts';
@@ -11,9 +11,8 @@ export async function trustedAuthors(github: GitHub, { trusted_authors }: Config
 }
 
 /** Masks secrets in every string of a value. This comes before any escaping or cutting, which would disguise them. */
-export function withoutSecrets<Value>(value: Value, { token }: GitHub, config: Config): Value {
-  const named = [...config.env, ...Object.values(config.checks).flatMap(({ env }) => env)];
-  const secrets = [token, ...secretValues(process.env, named)];
+export function withoutSecrets<Value>(value: Value, { token }: GitHub, root: string, config: Config): Value {
+  const secrets = [token, ...projectSecrets(root, config)];
   return JSON.parse(JSON.stringify(value), (_, each) => (typeof each === 'string' ? redact(each, secrets) : each));
 }
 

@@ -1,12 +1,10 @@
 import { type EventEmitter, once } from 'node:events';
-import { secretValues } from '../../checks/secrets.ts';
 import { decide } from '../../core/cycle/decide.ts';
 import type { Event } from '../../core/cycle/events.ts';
 import type { FeatureState } from '../../core/cycle/state.ts';
 import type { WaitStep } from '../../core/cycle/steps.ts';
 import { type Summary, summarise } from '../../core/cycle/summary.ts';
 import { type Peer, turnEvent, turnOf, waitingWords } from '../../core/cycle/turns.ts';
-import { redact } from '../../core/redact.ts';
 import type { Repository } from '../../git/repository.ts';
 import type { Database } from '../../process/sqlite.ts';
 import type { EventLog } from '../../store/event-log.ts';
@@ -80,7 +78,7 @@ export async function drive(driver: Driver, featureId: string): Promise<void> {
         const context = { repo, artifacts, signal: stop.signal, onProgress, onNotice };
         const after = record(await perform(step, state, context));
         const proposed = after.proposals.slice(state.proposals.length).flatMap((id) => artifacts.get<string[]>(id));
-        for (const command of proposed) journalProposal(driver.database, after, redact(command, secretValues()));
+        for (const command of proposed) journalProposal(driver.database, after, command);
       }
     }
   } finally {

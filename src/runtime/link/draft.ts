@@ -2,6 +2,7 @@ import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import * as z from 'zod';
 import { type AgentOutcome, runAgent } from '../../agents/run-agent.ts';
+import { projectSecrets } from '../../checks/project-secrets.ts';
 import type { Agent } from '../../core/config/config.ts';
 import { agentsFor } from '../../core/config/roles.ts';
 import { SuretyError } from '../../core/errors.ts';
@@ -60,6 +61,7 @@ export function askAgent(repo: Repository, commit: string, inputs: Inputs, pairi
       logFile: featureFile(repo.root, feature_id, 'logs/link.log'),
       pidFile,
       commands: [],
+      secrets: projectSecrets(repo.root, config),
       timeoutMs: config.limits.stage_timeout,
       idleTimeoutMs: config.limits.idle_timeout,
       budgetUsd,

@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import type * as z from 'zod';
 import { type AgentOutcome, runAgent } from '../../agents/run-agent.ts';
+import { projectSecrets } from '../../checks/project-secrets.ts';
 import { prepareWorkspace } from '../../checks/workspace.ts';
 import { agentsFor } from '../../core/config/roles.ts';
 import type { AgentEnded, AgentEnding } from '../../core/cycle/events.ts';
@@ -135,6 +136,7 @@ async function ask(
       Object.values(config.checks).flatMap(({ run, focus }) => (focus ? [run, focus] : run)),
       config.allowed_commands,
     ].flat(),
+    secrets: projectSecrets(repo.root, config),
     timeoutMs: config.limits.stage_timeout,
     idleTimeoutMs: config.limits.idle_timeout,
     budgetUsd: config.limits.budget_usd - totalUsage(state).cost_usd,

@@ -112,7 +112,7 @@ async function failed({ state, context, github }: Wait, checks: CiCheck[]): Prom
   const findings = [];
   for (const [index, check] of checks.slice(0, 10 * MOST_LOGS).entries()) {
     const log = check.job !== null && index < MOST_LOGS ? await jobLog(github, check.job) : '';
-    const safe = withoutSecrets({ ...check, log }, github, config);
+    const safe = withoutSecrets({ ...check, log }, github, context.repo.root, config);
     findings.push({
       code: 'CI_FAILED',
       severity: 'blocking',

@@ -40,7 +40,7 @@ export async function publish(state: FeatureState, context: StepContext): Promis
     found ??
     (await openPull(github, { head: branch, base: state.base_ref, ...describe(state, context, github, audit) }));
   if (audit) {
-    const quoted = withoutSecrets({ audit, findings: reviewItems(state, artifacts) }, github, config);
+    const quoted = withoutSecrets({ audit, findings: reviewItems(state, artifacts) }, github, repo.root, config);
     const body = coverageComment({
       ...quoted,
       state,
@@ -79,7 +79,12 @@ function auditToShow(state: FeatureState, { artifacts }: StepContext): Audit | n
 function describe(state: FeatureState, context: StepContext, github: GitHub, audit: Audit | null) {
   const inputs = inputsOf(state, context);
   const heading = /^# +(?:Feature Specification: *)?(\S.*)/m.exec(specText(inputs))?.[1] ?? state.feature_id;
-  const quoted = withoutSecrets({ heading, summary: planOf(state, context)?.summary }, github, inputs.config);
+  const quoted = withoutSecrets(
+    { heading, summary: planOf(state, context)?.summary },
+    github,
+    context.repo.root,
+    inputs.config,
+  );
   const issue = issueAt(state.spec_path);
   const reference = issue && `${issue.place ? `${issue.place.owner}/${issue.place.repo}` : ''}#${issue.number}`;
   const lines = [

@@ -1,4 +1,3 @@
-import { secretValues } from '../../checks/secrets.ts';
 import { CONFIG_FILE, type Config } from '../../core/config/config.ts';
 import { outcomeWithoutRun } from '../../core/coverage/reproduction.ts';
 import type { FeatureState } from '../../core/cycle/state.ts';
@@ -6,7 +5,6 @@ import { activeChecks, checkNameOf } from '../../core/execution/checks.ts';
 import { authorizeCommand, bindCommand } from '../../core/execution/commands.ts';
 import type { Finding } from '../../core/finding.ts';
 import type { CheckOutcome } from '../../core/proof/evidence.ts';
-import { redact } from '../../core/redact.ts';
 import { abridge } from '../../core/words.ts';
 import type { Artifacts } from '../../store/feature-folder.ts';
 
@@ -45,10 +43,9 @@ export function rebindChecks(state: FeatureState, config: Config, artifacts: Art
     const argv = authorizeCommand(command, config.allowed_commands);
     if (argv) proposedChecks.push({ name, argv });
     else {
-      const shown = abridge(redact(command, secretValues()), 200);
       refuse(
         name,
-        `An agent added the check \`${shown}\`, which \`allowed_commands\` does not authorise.`,
+        `An agent added the check \`${abridge(command, 200)}\`, which \`allowed_commands\` does not authorise.`,
         `If it should run, add its first words to \`allowed_commands\` in ${CONFIG_FILE}. It runs with no shell.`,
       );
     }

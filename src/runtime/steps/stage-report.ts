@@ -1,4 +1,4 @@
-import { secretValues } from '../../checks/secrets.ts';
+import { projectSecrets } from '../../checks/project-secrets.ts';
 import type { StageReport } from '../../core/cycle/events.ts';
 import type { ReportedFinding, StageResult } from '../../core/cycle/results.ts';
 import type { PlanDigest } from '../../core/cycle/state.ts';
@@ -8,10 +8,9 @@ import { bindCommand } from '../../core/execution/commands.ts';
 import { fingerprintFinding } from '../../core/execution/review-ledger.ts';
 import { type Finding, isBlocking } from '../../core/finding.ts';
 import { claimsOf } from '../../core/plan/overlap.ts';
-import type { Plan } from '../../core/plan/plan.ts';
-import { checkPlan } from '../../core/plan/read-plan.ts';
+import { type Plan, withProse } from '../../core/plan/plan.ts';
+import { readPlan } from '../../core/plan/read-plan.ts';
 import { sliceCount } from '../../core/plan/slices.ts';
-import { parseJson } from '../../core/read-document.ts';
 import { redact } from '../../core/redact.ts';
 import type { Artifacts } from '../../store/feature-folder.ts';
 import { savePlan } from '../feature-files.ts';
@@ -19,16 +18,16 @@ import { admit } from '../plans.ts';
 import type { Brief } from './brief.ts';
 import type { StepContext } from './context.ts';
 
-/** Puts an agent's words into the artifact store, and keeps what the cycle's rules need. */
+/** Puts an agent's words, with secrets masked, into the artifact store, and keeps what the cycle's rules need. */
 export function reportOf(
   result: StageResult,
   brief: Brief,
   context: StepContext,
 ): Omit<StageReport, 'revision' | 'digest'> {
   const { artifacts } = context;
-  const secrets = secretValues(process.env, brief.inputs.config.env);
+  const secrets = projectSecrets(context.repo.root, brief.inputs.config);
   const clean = (text: string) => redact(text, secrets);
-  const commands = (result.checks ?? []).map(({ command }) => command);
+  const commands = (result.checks ?? []).map(({ command }) => clean(command));
   const questions = (result.questions ?? []).map(clean).filter((question) => question.trim());
   const wish = result.plan_change?.trim();
   const planChange: Finding[] = [
@@ -45,7 +44,7 @@ export function reportOf(
       const words = { ...finding, title: clean(finding.title), detail: finding.detail && clean(finding.detail) };
       return { ...fingerprintFinding(finding), words: artifacts.put(words) };
     }),
-    ...(brief.stage === 'plan' && questions.length === 0 && admission(result.plan, brief, context)),
+    ...(brief.stage === 'plan' && questions.length === 0 && admission(result.plan, brief, context, clean)),
   };
 }
 
@@ -60,10 +59,15 @@ function reviewFindings({ status, findings = [] }: StageResult): ReportedFinding
   return findings.length > 0 ? findings.map((finding) => ({ ...finding, blocks_approval: true })) : [unnamed];
 }
 
-function admission(proposed: unknown, { inputs, plan: previous }: Brief, { repo, artifacts }: StepContext) {
+function admission(
+  proposed: unknown,
+  { inputs, plan: previous }: Brief,
+  { repo, artifacts }: StepContext,
+  clean: (text: string) => string,
+) {
   try {
     const text = JSON.stringify(proposed ?? {});
-    const plan = checkPlan(parseJson({ path: 'The plan', text, errorCode: 'PLAN_INVALID' }), 'The plan');
+    const plan = withProse(readPlan(text, 'The plan'), clean);
     const { rejection } = admit(inputs, plan, previous);
     if (rejection) {
       const summary: Finding = { code: rejection.code, severity: 'blocking', message: rejection.message };
