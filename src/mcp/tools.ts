@@ -107,7 +107,7 @@ export const TOOLS: Tool[] = [
   }),
   tool({
     name: 'status',
-    description: 'Where each feature of `surety run` stands, or the one that is named.',
+    description: 'Where each feature that has been run or audited stands, or the one that is named.',
     input: FEATURE,
     effect: 'reads',
     async run({ spec, feature_id }) {

@@ -1,16 +1,10 @@
-import { existsSync, readdirSync } from 'node:fs';
-import { basename, join, relative, resolve } from 'node:path';
+import { basename, relative, resolve } from 'node:path';
 import { SuretyError } from '../core/errors.ts';
 import { featureIdOf } from '../core/spec/locate.ts';
 import { listSome } from '../core/words.ts';
 import type { Repository } from '../git/repository.ts';
-import { suretyFolder } from '../store/feature-folder.ts';
+import { knownFeatures } from '../store/feature-folder.ts';
 import { parseIssueName, pathOfIssue } from './code-host/issue-name.ts';
-
-export function knownFeatures(root: string): string[] {
-  const folder = join(suretyFolder(root), 'features');
-  return existsSync(folder) ? readdirSync(folder).sort() : [];
-}
 
 /** The id of a feature that Surety has seen, from that id, its branch, its spec or its issue. */
 export function featureIdFrom(repo: Repository, cwd: string, name: string): string {

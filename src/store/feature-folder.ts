@@ -1,4 +1,5 @@
 import { createHash } from 'node:crypto';
+import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { readText, writeAtomically, writeIfChanged } from './files.ts';
 import { stateCorrupt } from './state-corrupt.ts';
@@ -7,6 +8,11 @@ export const suretyFolder = (root: string): string => join(root, '.surety');
 
 export const featureFolder = (root: string, featureId: string): string =>
   join(suretyFolder(root), 'features', featureId);
+
+export function knownFeatures(root: string): string[] {
+  const folder = join(suretyFolder(root), 'features');
+  return existsSync(folder) ? readdirSync(folder).sort() : [];
+}
 
 /** Makes `.surety/`, which ignores itself so that the user's `.gitignore` needs no line for it. */
 export function ensureSuretyFolder(root: string): void {

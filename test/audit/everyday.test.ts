@@ -67,3 +67,32 @@ test('where a spec has no ids, a sign-off names a requirement by its heading', a
   await project.json('waive', SPEC, 'gift wrap', '--reason', 'Later');
   expect((await project.audit()).verdicts).toEqual(['waived', 'waived']);
 });
+
+test('against HEAD, a requirement holds only while a test that cites it runs and passes (surety AUD-18)', async () => {
+  const project = createBranch({ files: workOn(1, 2), policy: { evidence: 'proof' } });
+  const audit = () => project.audit('--base', 'HEAD');
+  const whole = await audit();
+  expect(whole).toMatchObject({ status: 0, conclusion: 'verified', verdicts: ['held', 'held'] });
+  expect(whole.findings.flatMap(({ next_step }) => next_step ?? [])).toEqual([]);
+
+  const tests = project.read(TEST);
+  for (const lost of [workOn(1)[TEST], tests.replace("test('pricing FR-002", "test.skip('pricing FR-002")]) {
+    project.commit({ [TEST]: lost });
+    expect(await audit()).toMatchObject({ status: 1, conclusion: 'not_verified', verdicts: ['held', 'open'] });
+  }
+});
+
+test('status shows a feature that has only been audited, apart from those that have been run', async () => {
+  const project = createBranch();
+  const head_sha = project.commit(workOn(1));
+  await project.audit();
+  for (const named of [[], ['pricing']]) {
+    expect((await project.json('status', ...named)).data).toMatchObject({
+      features: [],
+      audited: [{ feature_id: 'pricing', conclusion: 'not_verified', head_sha, rollup: { verified_count: 1 } }],
+    });
+  }
+  expect((await project.surety('status')).stdout).toBe(
+    `  ✗ pricing  audited at ${head_sha.slice(0, 7)}  not verified  1 tested, 1 open\n\nNext: surety explain pricing\n`,
+  );
+});

@@ -13,5 +13,5 @@ export const statusCommand = command('status', 'show where each feature stands, 
     const onReport = json ? undefined : (report: FeatureReport) => reports.push(report);
     const result = await withBackend({ temporal, feature }, (backend) => status({ feature, onReport, ...backend }));
     const inFull = reports[0] && (await import('../../report/text/feature.ts')).featureText(reports[0]);
-    printAnswer(result, json, ({ features }) => inFull ?? featuresText(features));
+    printAnswer(result, json, ({ features, audited }) => inFull ?? featuresText(features, audited));
   });

@@ -15,6 +15,9 @@ export interface FeatureSummary extends Omit<Summary, 'halt'> {
   next_actions: string[];
 }
 
+/** A feature that has been audited and never run, as its last audit found it. */
+export type AuditSummary = Pick<Audit, 'feature_id' | 'conclusion' | 'head_sha' | 'rollup'>;
+
 /** One feature in full. */
 export interface FeatureReport {
   summary: FeatureSummary;

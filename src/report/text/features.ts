@@ -1,5 +1,5 @@
-import type { FeatureSummary } from '../../core/cycle/feature-report.ts';
-import { inWords, shortSha } from '../../core/words.ts';
+import type { AuditSummary, FeatureSummary } from '../../core/cycle/feature-report.ts';
+import { inWords, shellWord, shortSha } from '../../core/words.ts';
 import { countsLine } from '../counts.ts';
 import { page, table } from './layout.ts';
 
@@ -27,8 +27,9 @@ export const staleWords = ({ branch, head_sha }: Pick<FeatureSummary, 'branch' |
 
 export const markOf = ({ outcome, stale }: Standing): string => (stale ? '!' : MARKS[outcome]);
 
-export function featuresText(features: FeatureSummary[]): string {
-  if (features.length === 0) return page('No feature has been run here yet.', 'Next: surety run <spec>');
+export function featuresText(features: FeatureSummary[], audited: AuditSummary[] = []): string {
+  if (features.length + audited.length === 0)
+    return page('No feature has been run or audited here yet.', 'Next: surety run <spec>, or surety audit <spec>');
   const rows = features.map((feature) => [
     `${markOf(feature)} ${feature.feature_id}`,
     outcomeWords(feature),
@@ -39,7 +40,18 @@ export function featuresText(features: FeatureSummary[]): string {
   const stuck = features.find(({ stop_reason }) => stop_reason && stop_reason !== 'stopped');
   const pending = features.find((feature) => feature.outcome !== 'ready' && feature.next_actions.length > 0);
   const next = stuck
-    ? `surety status ${stuck.feature_id}`
+    ? `surety status ${shellWord(stuck.feature_id)}`
     : (pending ?? features.find(({ outcome }) => outcome === 'ready'))?.next_actions[0];
-  return page(table(rows, '  '), next && `Next: ${next}`);
+  const open = audited.find((audit) => !isVerified(audit));
+  const command = next ?? (open && `surety explain ${shellWord(open.feature_id)}`);
+  return page(table([...rows, ...audited.map(auditRow)], '  '), command && `Next: ${command}`);
 }
+
+const isVerified = ({ conclusion }: AuditSummary) => conclusion.startsWith('verified');
+
+const auditRow = (audit: AuditSummary): string[] => [
+  `${isVerified(audit) ? '✓' : '✗'} ${audit.feature_id}`,
+  `audited at ${shortSha(audit.head_sha)}`,
+  inWords(audit.conclusion),
+  countsLine(audit.rollup),
+];

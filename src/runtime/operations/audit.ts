@@ -76,7 +76,7 @@ export async function auditChange(options: ChangeAuditOptions = {}): Promise<Ans
     audits,
     findings: [
       ...findings.map((finding): Finding => (lacksSpec ? { ...finding, severity: 'blocking' } : finding)),
-      ...(audits.length === 0 ? nothingChanged(change) : []),
+      ...(audits.length === 0 ? nothingChanged(change, options) : []),
     ],
   };
   return answer(result, lacksSpec ? specRequired(result) : firstRefusal(audits));
@@ -103,7 +103,7 @@ async function auditAgainst(
     changes: withoutArchiving(changes, spec.location),
     mode: options.focused ? 'fast' : 'full',
     specIsPartOfChange: true,
-    findings: [...findings, ...nothingChanged(change)],
+    findings: [...findings, ...nothingChanged(change, options)],
     signal: options.signal,
     onProgress: options.onProgress,
   };
@@ -139,8 +139,10 @@ const specRequired = ({ findings }: ChangeAudit): ErrorBody =>
     next: findings.flatMap(({ next_step }) => next_step ?? []),
   });
 
-function nothingChanged({ changes, baseBranch }: WorkingChange): Finding[] {
-  const next_step = 'Check out the branch with the work, or name an earlier commit with --base.';
+function nothingChanged({ changes, baseBranch }: WorkingChange, { base }: ChangeOptions): Finding[] {
+  // Against HEAD a person asks on purpose whether what was delivered still holds.
+  const next_step =
+    base === 'HEAD' ? undefined : 'Check out the branch with the work, or name an earlier commit with --base.';
   const message = `Nothing differs from ${baseBranch}.`;
   return changes.length === 0 ? [{ code: 'NO_CHANGE', severity: 'note', message, next_step }] : [];
 }

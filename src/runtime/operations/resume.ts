@@ -1,13 +1,14 @@
 import { type Answer, answer } from '../../core/answer.ts';
 import { currentHead } from '../../git/base.ts';
 import type { Repository } from '../../git/repository.ts';
+import { knownFeatures } from '../../store/feature-folder.ts';
 import { readOrigin } from '../../store/origin.ts';
 import type { WithMailbox } from '../cycle/mailbox.ts';
 import { checkMeans, launchAll } from '../cycle/preflight.ts';
 import { relaunch, requireConfig } from '../cycle/relaunch.ts';
 import { restoreOrigins } from '../cycle/stored-state.ts';
 import { explainFailure } from '../failure.ts';
-import { featureIdFrom, knownFeatures } from '../known-features.ts';
+import { featureIdFrom } from '../known-features.ts';
 import { deliveredAt } from '../merge/landed.ts';
 import { type DriveOptions, driveBatch, type Features } from './drive-batch.ts';
 import { enter } from './place.ts';
@@ -25,7 +26,7 @@ export async function resume(options: ResumeOptions = {}): Promise<Answer<Featur
   await restoreOrigins(repo.root);
   const ids =
     options.feature === undefined ? await unfinished(repo, options) : [featureIdFrom(repo, cwd, options.feature)];
-  if (ids.length === 0) return answer((await status({ cwd, mailbox: options.mailbox })).data);
+  if (ids.length === 0) return answer({ features: (await status({ cwd, mailbox: options.mailbox })).data.features });
 
   const config = requireConfig(repo);
   checkMeans(repo, config, options.driver !== undefined);

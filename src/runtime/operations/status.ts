@@ -1,7 +1,10 @@
 import { type Answer, answer } from '../../core/answer.ts';
-import type { FeatureReport } from '../../core/cycle/feature-report.ts';
+import type { AuditSummary, FeatureReport } from '../../core/cycle/feature-report.ts';
 import { SuretyError } from '../../core/errors.ts';
+import { knownFeatures } from '../../store/feature-folder.ts';
+import { readOrigin } from '../../store/origin.ts';
 import { localMailbox, requireRun, type WithMailbox } from '../cycle/mailbox.ts';
+import { lastAudit } from '../feature-files.ts';
 import { describeSummary } from '../feature-summary.ts';
 import type { Features } from './drive-batch.ts';
 import { enter, type Place } from './place.ts';
@@ -12,8 +15,12 @@ export interface StatusOptions extends Place, WithMailbox {
   onReport?: (report: FeatureReport) => void;
 }
 
-/** Where each feature stands. It reads one index row a feature, and no events. */
-export async function status(options: StatusOptions = {}): Promise<Answer<Features>> {
+export interface Status extends Features {
+  audited: AuditSummary[];
+}
+
+/** Where each feature stands. It reads one index row a run, and no events. */
+export async function status(options: StatusOptions = {}): Promise<Answer<Status>> {
   const { repo, cwd } = await enter(options);
   const id =
     options.feature === undefined
@@ -22,9 +29,13 @@ export async function status(options: StatusOptions = {}): Promise<Answer<Featur
   const mailbox = (options.mailbox ?? localMailbox)(repo);
   const listed = await mailbox.list(id);
   const [first] = listed;
-  if (id && !first) {
+  const run = new Set(listed.map(({ summary }) => summary.feature_id));
+  const audited = (id ? [id] : knownFeatures(repo.root)).flatMap((each) =>
+    run.has(each) ? [] : auditOf(repo.root, each),
+  );
+  if (id && !first && audited.length === 0) {
     throw new SuretyError('FEATURE_NOT_RUN', `The history has no run of ${id}.`, {
-      next: [`surety run ${id}`, `surety explain ${id}`],
+      next: [`surety run ${id}`, `surety audit ${id}`],
     });
   }
   if (id && first && options.onReport) {
@@ -34,5 +45,13 @@ export async function status(options: StatusOptions = {}): Promise<Answer<Featur
     ]);
     options.onReport(describeFeature(repo.root, first.summary, state, first.tip));
   }
-  return answer({ features: listed.map(({ summary, tip }) => describeSummary(repo.root, summary, tip)) });
+  return answer({ features: listed.map(({ summary, tip }) => describeSummary(repo.root, summary, tip)), audited });
+}
+
+function auditOf(root: string, featureId: string): AuditSummary[] {
+  // A run that is not listed is a fleet's, or has lost its history.
+  const audit = !readOrigin(root, featureId)?.run && lastAudit(root, featureId);
+  if (!audit) return [];
+  const { feature_id, conclusion, head_sha, rollup } = audit;
+  return [{ feature_id, conclusion, head_sha, rollup }];
 }

@@ -1,9 +1,9 @@
 import type { Repository } from '../../git/repository.ts';
 import type { FeatureRow } from '../../report/html/view.ts';
+import { knownFeatures } from '../../store/feature-folder.ts';
 import type { Mailbox } from '../cycle/mailbox.ts';
 import { featureFile, lastAudit } from '../feature-files.ts';
 import { describeSummary } from '../feature-summary.ts';
-import { knownFeatures } from '../known-features.ts';
 import { versionOf, viewCache } from './cache.ts';
 import { auditRow, runRow } from './rows.ts';
 
