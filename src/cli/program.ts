@@ -17,7 +17,7 @@ import { mergeCommand } from './commands/merge.ts';
 import { planCommand } from './commands/plan.ts';
 import { resumeCommand } from './commands/resume.ts';
 import { runCommand } from './commands/run.ts';
-import { confirmCommand, waiveCommand } from './commands/sign-off.ts';
+import { confirmCommand, kindCommand, waiveCommand } from './commands/sign-off.ts';
 import { statsCommand } from './commands/stats.ts';
 import { statusCommand } from './commands/status.ts';
 import { stopCommand } from './commands/stop.ts';
@@ -32,6 +32,7 @@ const GROUPS = {
     stopCommand,
     answerCommand,
     confirmCommand,
+    kindCommand,
     waiveCommand,
     linkCommand,
     planCommand,

@@ -1,11 +1,13 @@
 import { type Answer, answer } from '../core/answer.ts';
 import type { WithMailbox } from '../runtime/cycle/mailbox.ts';
 import { answerQuestions } from '../runtime/operations/answer-questions.ts';
+import { confirm } from '../runtime/operations/confirm.ts';
 import type { DriveOptions, Features } from '../runtime/operations/drive-batch.ts';
 import { merge } from '../runtime/operations/merge.ts';
 import { resume } from '../runtime/operations/resume.ts';
-import { confirm, type SignedOff, waive } from '../runtime/operations/sign-off.ts';
+import type { SignedOff } from '../runtime/operations/sign-off-desk.ts';
 import { stop } from '../runtime/operations/stop.ts';
+import { waive } from '../runtime/operations/waive.ts';
 import type { Action } from './action.ts';
 
 export type Setting = WithMailbox & Pick<DriveOptions, 'cwd' | 'driver' | 'signal' | 'onNotice'>;

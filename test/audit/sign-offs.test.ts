@@ -143,3 +143,17 @@ test('a change cannot narrow its own scope, and a slip in the scope blocks (sure
   slipped.commit(workOn(1));
   expect((await slipped.audit()).error.findings[0].code).toBe('SIGN_OFF_UNMATCHED');
 });
+
+test('a kind that a person sets counts at once on this machine, and lapses when the requirement is reworded', async () => {
+  const project = createBranch();
+  project.commit({ ...workOn(1), 'docs/prices.md': 'Two.\n' });
+  expect(await project.json('kind', SPEC, 'docs', 'FR-002')).toMatchObject({ status: 2, error: { code: 'USAGE' } });
+  expect(project.has(SIGN_OFFS)).toBe(false);
+
+  await project.json('kind', SPEC, 'artifact', 'fr-002');
+  await project.json('link', 'pricing', 'FR-002', 'docs/prices.md');
+  expect(await project.audit()).toMatchObject({ status: 0, verdicts: ['tested', 'built'] });
+
+  project.write({ [SPEC]: specOf(2).replace('return 2', 'give 2') });
+  expect(await project.audit()).toMatchObject({ status: 1, codes: expect.arrayContaining(['SIGN_OFF_LAPSED']) });
+});

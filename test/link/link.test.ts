@@ -100,7 +100,7 @@ describe('directly', () => {
   test.each([
     [['FR-009', 'gives one'], 'OBLIGATION_UNKNOWN', 'FR-009'],
     [['FR-001', 'gives one', 'gives on'], 'TEST_UNKNOWN', '"gives on" to link to FR-001. The nearest is "gives one"'],
-    [['FR-001', SOURCE], 'TEST_UNKNOWN', 'kinds: { FR-001: artifact }'],
+    [['FR-001', SOURCE], 'TEST_UNKNOWN', 'surety kind pricing artifact FR-001'],
     [['FR-001', 'test/missing.test.js'], 'TEST_UNKNOWN', 'test/missing.test.js'],
     [['FR-001', ''], 'TEST_UNKNOWN', '""'],
     [['FR-001'], 'USAGE', 'at least one test'],

@@ -9,7 +9,7 @@ import type { Subject } from '../../core/proof/evidence.ts';
 import { resolveSignOffs } from '../../core/sign-offs/resolve.ts';
 import { obligationFinder, selectObligations } from '../../core/sign-offs/select.ts';
 import { labelOf, type Obligation } from '../../core/spec/manifest.ts';
-import { abridge } from '../../core/words.ts';
+import { abridge, shellWord } from '../../core/words.ts';
 import type { Inputs } from '../inputs.ts';
 import { type Catalog, namesIn } from './catalog.ts';
 
@@ -56,7 +56,7 @@ export function vetLinks(asked: [string, string[]][], { manifest, signOffs }: In
     const sound = subject.links.filter((link) => {
       if (exists(subject, link)) return true;
       const text = abridge(link, 200);
-      const hint = faults.length < MOST_SUGGESTIONS ? hintFor(text, key, catalog) : '';
+      const hint = faults.length < MOST_SUGGESTIONS ? hintFor(text, manifest.feature_id, key, catalog) : '';
       const message = `There is no test or test file "${text}" to link to ${label}.${hint}`;
       faults.push({ code: 'TEST_UNKNOWN', severity: 'note', message, subject: text, obligation_id });
       return false;
@@ -66,9 +66,9 @@ export function vetLinks(asked: [string, string[]][], { manifest, signOffs }: In
   return { links, faults };
 }
 
-function hintFor(link: string, key: string, catalog: Catalog): string {
+function hintFor(link: string, featureId: string, key: string, catalog: Catalog): string {
   if (catalog.paths.includes(normalisePath(link) ?? '')) {
-    return ` If that file is what it asks for, first put \`kinds: { ${key}: artifact }\` in the spec's .surety.yaml file.`;
+    return ` If that file is what it asks for, first run \`surety kind ${shellWord(featureId)} artifact ${shellWord(key)}\`.`;
   }
   const nearest = nearestName(link, namesIn(catalog));
   return nearest ? ` The nearest is "${nearest}".` : '';
