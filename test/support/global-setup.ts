@@ -1,5 +1,6 @@
 import { execFileSync } from 'node:child_process';
-import { mkdtempSync, realpathSync, rmSync } from 'node:fs';
+import { mkdtempSync, realpathSync } from 'node:fs';
+import { rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 
@@ -8,5 +9,6 @@ export default function setup() {
   execFileSync(process.execPath, ['scripts/build.js'], { stdio: 'inherit' });
   const folder = realpathSync(mkdtempSync(join(tmpdir(), 'surety-')));
   process.env.TMPDIR = folder;
-  return () => rmSync(folder, { recursive: true, force: true, maxRetries: 3 });
+  // This can take many seconds. If it blocked, Vitest would not see its last worker end, and would report a timeout.
+  return () => rm(folder, { recursive: true, force: true, maxRetries: 3 });
 }
