@@ -1,6 +1,2 @@
-import { sha256 as digest } from '@noble/hashes/sha2.js';
-import { bytesToHex, utf8ToBytes } from '@noble/hashes/utils.js';
-
-export function sha256(text: string): string {
-  return bytesToHex(digest(utf8ToBytes(text)));
-}
+// package.json points this at Node's own hash, which is many times faster, wherever there is a Node.
+export { sha256 } from '#sha256';

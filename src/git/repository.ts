@@ -1,7 +1,7 @@
-import { createHash } from 'node:crypto';
 import { homedir } from 'node:os';
 import { basename, join } from 'node:path';
 import { SuretyError } from '../core/errors.ts';
+import { sha256 } from '../core/hash.ts';
 import { tryGit } from './git.ts';
 
 export interface Repository {
@@ -25,6 +25,6 @@ export async function openRepository(cwd: string): Promise<Repository> {
     });
   }
   const stateHome = process.env.XDG_STATE_HOME || join(homedir(), '.local', 'state');
-  const fingerprint = createHash('sha256').update(root).digest('hex').slice(0, 10);
+  const fingerprint = sha256(root).slice(0, 10);
   return { root, gitDir, commonDir, stateDir: join(stateHome, 'surety', `${basename(root)}-${fingerprint}`) };
 }

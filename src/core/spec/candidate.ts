@@ -1,3 +1,4 @@
+import { hasWords } from './letters.ts';
 import type { Category, Confidence, Scenario } from './manifest.ts';
 import { type Block, withDescendants } from './markdown/blocks.ts';
 import { type Section, trailOf, withSubsections } from './markdown/outline.ts';
@@ -101,7 +102,7 @@ const STRUCK_START = /^[*_]*(?:[\w.-]{2,20}[*_:： ]{1,6})?(~~|<del>|<s>)/;
 
 /** Not struck out, withdrawn or empty. Replacing the first few words of a requirement does not withdraw it. */
 export function isStated({ title, blocks, line, isSection }: Candidate): boolean {
-  if (!/[\p{L}\p{N}]/u.test(title) || NOTHING.test(title) || WITHDRAWN.test(title)) return false;
+  if (!hasWords(title) || NOTHING.test(title) || WITHDRAWN.test(title)) return false;
   const source = isSection ? '' : (blocks.find((block) => block.line === line)?.source ?? '');
   if (!STRUCK_START.test(source)) return true;
   const struck = /(?:~~|<del>|<s>)(.*?)(?:~~|<\/)/s.exec(source)?.[1] ?? '';

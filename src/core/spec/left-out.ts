@@ -43,11 +43,10 @@ export function leftOut(sections: Section[], candidates: Candidate[], path: stri
     blocksOf(section).flatMap((block): Finding[] => {
       const { type, source, line } = block;
       if (captured.has(block) || type === 'code' || type === 'comment') return [];
-      const isExcluded = section.role === 'excluded';
-      const isSuspect = (text: string) => !isExcluded && (CLARIFICATION.test(text) || isNormative(text));
-      const isWorded = isSuspect(source) && isSuspect(withoutCode(plainText(source)));
-      if (!isWorded && !isUnknownId(source) && !isPassedOver(block, section)) return [];
+      const isOutOfPlace = isUnknownId(source) || isPassedOver(block, section);
+      if (!isOutOfPlace && (section.role === 'excluded' || !isSuspect(source))) return [];
       const text = plainText(source);
+      if (!isOutOfPlace && !isSuspect(withoutCode(text))) return [];
       if (!CLARIFICATION.test(text)) return [notCaptured(text, path, line)];
       const message = `An open question, outside any obligation: "${abridge(text.slice(text.search(CLARIFICATION)), 100)}"`;
       return [{ code: 'SPEC_NEEDS_CLARIFICATION', severity: 'note', message, path, line }];
@@ -56,6 +55,8 @@ export function leftOut(sections: Section[], candidates: Candidate[], path: stri
   const unread = sections.filter((section) => isUnreadList(section, captured));
   return firstFew([...unread.map(({ title, line }) => notCaptured(title, path, line)), ...findings], path);
 }
+
+const isSuspect = (text: string): boolean => CLARIFICATION.test(text) || isNormative(text);
 
 /** An item in a list of requirements or criteria that was taken for a remark. */
 function isPassedOver({ type, source, children }: Block, section: Section): boolean {

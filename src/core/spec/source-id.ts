@@ -1,3 +1,4 @@
+import { firstWordAt, isLetters } from './letters.ts';
 import { type NumberedKind, numberedKindOf } from './vocabulary.ts';
 
 export interface LeadingId {
@@ -11,15 +12,13 @@ export interface LeadingId {
   isClosed: boolean;
 }
 
-const REQUIREMENT_PREFIXES = 'N?FR|N?FREQ|REQ|SC|AC|BR|TR|RN?F|RQ|CA|DOD';
-const REQUIREMENT_PREFIX = new RegExp(`^(${REQUIREMENT_PREFIXES})$`);
-const HYPHENATED = '(\\p{L}{1,10})(?:[-_][a-z][a-z\\d]{0,15}){0,3}[-_‑][a-z]{0,4}';
-const ID = new RegExp(
-  `^(?:\\p{Extended_Pictographic}\\ufe0f? ?)?([*_\`[(【]*)((?:${HYPHENATED}|(${REQUIREMENT_PREFIXES}|US|R)[ .]?#?)\\d{1,8}(?:[.-]\\d{1,4})*(?:[.-]?[a-z]\\d?|-[a-z]{2,12})?)(?![a-z\\d])([*_\`\\])】]*)`,
-  'iu',
-);
+const REQUIREMENT_PREFIX = /^(N?FR|N?FREQ|REQ|SC|AC|BR|TR|RN?F|RQ|CA|DOD)$/;
+const HYPHENATED = /([a-zA-Z\u00aa-\uffff]{1,10})(?:[-_][a-zA-Z][a-zA-Z\d]{0,15}){0,3}[-_‑][a-zA-Z]{0,4}/.source;
+const BARE = /([a-zA-Z]{1,5})[ .]?#?/.source;
+const NUMBER = /\d{1,8}(?:[.-]\d{1,4})*(?:[.-]?[a-zA-Z]\d?|-[a-zA-Z]{2,12})?(?![a-zA-Z\d])/.source;
+const ID = new RegExp(`^([*_\`[(【]*)((?:${HYPHENATED}|${BARE})${NUMBER})([*_\`\\])】]*)`);
 const SEPARATOR = /^ ?(?:([([（][^)\]）]{1,80}[)\]）])[*_]* ?)?(?:[:：]|[.)|](?= |\*|$)|[-–—·]+(?= )|—)/;
-const RANGE_OR_LIST = /^(?:['’]s\b| ?(?:[,/&+~]|\.\.|…|[-–—]|and|to|through|or) ?[*`]*(?:\p{L}{1,5}-)?\d)/iu;
+const RANGE_OR_LIST = /^(?:['’]s\b| ?(?:[,/&+~]|\.\.|…|[-–—]|and|to|through|or) ?[*`]*(?:[^\d\s-]{1,5}-)?\d)/;
 const STANDARD =
   /^(UTF|SHA|ISO|RFC|AES|RSA|CVE|CWE|HTTP|TLS|GPT|BASE|IEEE|X|ES|PEP|TOP|DAY|WEEK|PHASE|STEP|TIER|LEVEL)$/;
 const OTHER_KIND =
@@ -31,12 +30,15 @@ export const isRequirementPrefix = (prefix: string): boolean => REQUIREMENT_PREF
 export const isOtherPrefix = (prefix: string): boolean => OTHER_KIND.test(prefix);
 
 /** The id that opens a text, plain or Markdown: `FR-002a`, `**UI-1 Title.**`, `[AC3]`. */
-export function leadingId(text: string): LeadingId | null {
-  const match = /\d/.test(text.slice(0, 80)) && ID.exec(text);
+export function leadingId(line: string): LeadingId | null {
+  if (!/\d/.test(line.slice(0, 80))) return null;
+  const text = line.replace(/^\p{Extended_Pictographic}\ufe0f? ?/u, '');
+  const match = ID.exec(text);
   if (!match) return null;
   const [whole, opening = '', written = '', hyphenated, bare, closing] = match;
   const prefix = (hyphenated ?? bare ?? '').toUpperCase();
-  if (STANDARD.test(prefix)) return null;
+  const isPrefix = bare ? isRequirementPrefix(prefix) || /^(US|R)$/.test(prefix) : isLetters(prefix);
+  if (!isPrefix || STANDARD.test(prefix)) return null;
   const after = text.slice(whole.length);
   const separator = SEPARATOR.exec(after);
   const isFamiliar = isRequirementPrefix(prefix);
@@ -44,7 +46,7 @@ export function leadingId(text: string): LeadingId | null {
   if (!isFamiliar && !(separator && /\d\d/.test(written)) && !written.startsWith(prefix)) return null;
   const runsOn = written.startsWith(prefix) && /^ [a-z]/.test(after);
   const isSetOff = separator !== null || (/[*_[【]/.test(opening) && !runsOn);
-  const isReference = RANGE_OR_LIST.test(after) && !/^ [-–—] \d/.test(after);
+  const isReference = RANGE_OR_LIST.test(after.toLowerCase()) && !/^ [-–—] \d/.test(after);
   return {
     id: prefix + written.slice(prefix.length).replace(/[‑ ]/g, '-'),
     prefix,
@@ -63,13 +65,15 @@ export interface NumberedTitle {
 }
 
 const NUMBERED_TITLE =
-  /^[^\p{L}\p{N}`]*(\p{L}[\p{L}\p{M}]*(?:[ -]\p{L}[\p{L}\p{M}]*){0,2}?)?? ?#?(\d{1,4}(?:[.-]\d{1,3})*[a-zA-Z]?|(?<= )[a-zA-Z](?=:|$))(?![a-zA-Z\d])(?: ?[.:)、–—-]+ ?| |$|(?=\P{ASCII}))(.*)$/u;
+  /^([^\d #-]+(?:[ -][^\d #-]+){0,2}?)?? ?#?(\d{1,4}(?:[.-]\d{1,3})*[a-zA-Z]?|(?<= )[a-zA-Z](?=:|$))(?![a-zA-Z\d])(?: ?[.:)、–—-]+ ?| |$|(?=[^ -~]))(.*)$/;
 
 /** `Requirement 2: Search`, `要件1`, `Phase 3 - Tests`, `1a. Parser` */
 export function numberedTitle(title: string): NumberedTitle | null {
   const halfWidth = title.replace(/[０-９：．]/g, (character) => character.normalize('NFKC'));
-  const [, word = '', number, rest = ''] = NUMBERED_TITLE.exec(halfWidth) ?? [];
-  if (!number) return null;
+  const start = firstWordAt(halfWidth);
+  if (start < 0 || halfWidth.slice(0, start).includes('`')) return null;
+  const [, word = '', number, rest = ''] = NUMBERED_TITLE.exec(halfWidth.slice(start)) ?? [];
+  if (!number || (word && !isLetters(word.replace(/[ -]/g, '')))) return null;
   return { kind: word ? (numberedKindOf(word) ?? 'unknown') : 'bare', word: word.toLowerCase(), number, rest };
 }
 

@@ -88,7 +88,7 @@ const ROLES: [Role, RegExp][] = [
   ['requirements', whole(REQUIREMENT, 'nfrs?|frs?|must haves?')],
 ];
 const ROLES_BY_PHRASE: [Role, RegExp][] = [
-  ['requirements', new RegExp(`^user stories (?:and |with )?${ACCEPTANCE}`)],
+  ['requirements', /^user stories (?:and |with )?(?:acceptance|conditions of)/],
   ['acceptance', new RegExp(ACCEPTANCE)],
   ['success', new RegExp(SUCCESS)],
   [
@@ -102,8 +102,7 @@ const ROLES_BY_PHRASE: [Role, RegExp][] = [
     'requirements',
     whole(
       `(?:\\S+ ){0,3}\\S*${REQUIREMENT}(?:一覧|列表|详情|規格|规格|specification| details?)?|requirements (?:and|for) .*`,
-      `${REQUIREMENT} (?:n[oã]o? |non |phi )?(?:f[uo]n[cgkz]\\S+|t[eé]c\\S+|chức năng|(?:غير )?الوظيفية)`,
-      `${REQUIREMENT} (?:к|до|de|del|d[aiou]|des|an|dla) .*`,
+      `${REQUIREMENT} (?:(?:n[oã]o? |non |phi )?(?:f[uo]n[cgkz]\\S+|t[eé]c\\S+|chức năng|(?:غير )?الوظيفية)|(?:к|до|de|del|d[aiou]|des|an|dla) .*)`,
     ),
   ],
 ];

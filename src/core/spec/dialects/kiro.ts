@@ -10,7 +10,7 @@ import { readList, withLeadingId } from './list.ts';
 import { fromRow } from './table.ts';
 
 const RULE: Rule = { name: 'kiro_criterion', category: 'behavior', confidence: 'high' };
-const DESCRIPTION = /(?:descri\p{L}+|beschreibung|описание|描述|説明|설명) ?[:：]/iu;
+const DESCRIPTION = /(?:descri[a-zçãó]+|beschreibung|описание|描述|説明|설명) ?[:：]/i;
 
 /** `### Requirement 2`, a user story, then criteria: each criterion is an obligation, 2.1, 2.2 and so on. */
 export const kiro: Dialect = (sections) =>

@@ -1,4 +1,5 @@
 import { type Candidate, fromBlock, type Rule } from '../candidate.ts';
+import { hasWords } from '../letters.ts';
 import type { Block } from '../markdown/blocks.ts';
 import { withoutTick } from '../markdown/loose-forms.ts';
 import type { Section } from '../markdown/outline.ts';
@@ -41,7 +42,7 @@ export function fromRow(row: Block, section: Section, rule: Rule): Candidate {
       column: plainText(row.columns?.[index] ?? ''),
       text: id && cell === idCell ? id.rest : plainText(withoutTick(cell)),
     }))
-    .filter(({ text }) => /[\p{L}\p{N}]/u.test(text));
+    .filter(({ text }) => hasWords(text));
   const telling = cells.filter(({ column }) => !PROGRESS_COLUMN.test(column));
   const worded = (telling.length > 0 ? telling : cells).filter(({ text }) => /\p{L}/u.test(text));
   const statement =

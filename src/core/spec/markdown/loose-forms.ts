@@ -1,8 +1,9 @@
+import { hasWords, startsWithLetter } from '../letters.ts';
 import { leadingId } from '../source-id.ts';
 import { isNormative, roleOf } from '../vocabulary.ts';
 
-const BOLD_LINE =
-  /^(?:[^\p{L}\p{N}*_`~|#>-]{1,4} ?)?(\*\*|__)(?:(?!\1).)+\1 ?(?:[*_]?[(（][^)）]*[)）][*_]?)? ?[:：]?$/u;
+/** It may follow an emoji or two. */
+const BOLD_LINE = /^([^*_`~|#>-]{0,7})(\*\*|__)(?:(?!\2).)+\2 ?(?:[*_]?[(（][^)）]*[)）][*_]?)? ?[:：]?$/;
 const FIELD = /^(\*\*|__)[^*_]{1,60}(?:[:：]\1|\1 ?[:：])/;
 const GLYPH = /^(?:[✅✔✓☑☐☒□■❌⬜🔲•◦▪●○‣・·–]\ufe0f? ?|\[[ xX]\] )/u;
 const NUMBER = /^(?:[(（]?(\d{1,3})(?:\\?[.)] |[、．）]|\.(?=\p{L}))|[(]?[a-z][.)] |[①-⑳]) ?/u;
@@ -13,13 +14,12 @@ const DOTTED_NUMBER = /^(?:\*\*)?((\d{1,3})(?:\.\d{1,3})+[a-z]?)[.:：)]?(?:\*\*
 export function isLabel(line: string): boolean {
   if (line.length > 120) return false;
   if (leadingId(line) && /[.。]\*\*$/.test(line) && isNormative(line)) return false;
-  if (BOLD_LINE.test(line)) return !GLYPH.test(line) || roleOf(line) !== null;
-  if (/^[\p{L}*_].{0,50}[:：][*_]?$/u.test(line)) return roleOf(line) !== null;
+  const beforeBold = BOLD_LINE.exec(line)?.[1];
+  if (beforeBold !== undefined && !hasWords(beforeBold)) return !GLYPH.test(line) || roleOf(line) !== null;
+  if (/^.{1,51}[:：][*_]?$/.test(line) && (/^[*_]/.test(line) || startsWithLetter(line))) return roleOf(line) !== null;
   // Text pasted from a word processor has titles with no mark at all.
-  return (
-    /^(\d+\\\. )?\p{L}[^.:：]{3,30}$/u.test(line) &&
-    /^(acceptance|success)$/.test(roleOf(line, { exactly: true }) ?? '')
-  );
+  const [, title = ''] = /^(?:\d+\\\. )?([^.:：]{4,31})$/.exec(line) ?? [];
+  return startsWithLetter(title) && /^(acceptance|success)$/.test(roleOf(line, { exactly: true }) ?? '');
 }
 
 /** `**Owner**: Ann` */
