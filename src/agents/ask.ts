@@ -13,7 +13,7 @@ export async function askProgram(argv: string[], cwd: string, timeoutMs = 30_000
     timeoutMs,
     onOutput(chunk, stream) {
       length += chunk.length;
-      if (length <= LARGEST_ANSWER) chunks[stream].push(chunk);
+      if (length <= LARGEST_ANSWER) chunks[stream].push(Buffer.from(chunk));
     },
   });
   return {

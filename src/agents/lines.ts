@@ -5,17 +5,17 @@ const NEWLINE = 0x0a;
  * What a line holds beyond `longest` bytes is dropped, which bounds memory.
  */
 export function splitLines(longest: number, onLine: (line: string) => void) {
-  let parts: Buffer[] = [];
+  let line = Buffer.alloc(0);
   let length = 0;
 
   function keep(part: Buffer): void {
-    if (length < longest) parts.push(part.subarray(0, longest - length));
-    length += part.length;
+    const needed = Math.min(longest, length + part.length);
+    if (needed > line.length) line = Buffer.concat([line], Math.min(longest, 2 * needed));
+    length += part.copy(line, length);
   }
 
   function flush(): void {
-    if (length > 0) onLine(Buffer.concat(parts).toString());
-    parts = [];
+    if (length > 0) onLine(line.toString('utf8', 0, length));
     length = 0;
   }
 

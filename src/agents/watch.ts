@@ -1,3 +1,4 @@
+import { StringDecoder } from 'node:string_decoder';
 import { supervise } from '../process/supervise.ts';
 import { LARGEST_ANSWER } from './answer.ts';
 import { agentEnvironment } from './environment.ts';
@@ -28,7 +29,8 @@ export interface Watched {
   fault?: { exitCode: number | null; detail: string };
 }
 
-const KEPT_ERROR_BYTES = 8192;
+/** Of a line that is shown, and of the last errors. */
+const KEPT_BYTES = 8192;
 const STACK_TRACE = /^\s+at |^Node\.js v|^\s*$/;
 
 /** How long an agent may take to exit once it has given its result. */
@@ -86,22 +88,24 @@ export async function watchAgent(turn: Turn, program: AgentProgram): Promise<Wat
 
 function readOutput({ transcript }: Turn, { onEvent }: AgentProgram) {
   const lines = splitLines(LARGEST_ANSWER, (line) => (line.startsWith('{') ? onEvent?.(line) : transcript.write(line)));
-  let errors = Buffer.alloc(0);
+  const decoder = new StringDecoder();
+  let errors = '';
   return {
     stdout(chunk: Buffer): void {
       if (onEvent) lines.push(chunk);
       else {
         transcript.copy(chunk);
-        transcript.show(chunk.toString('utf8', chunk.lastIndexOf('\n', -2) + 1));
+        const lastLine = chunk.lastIndexOf('\n', -2) + 1;
+        transcript.show(chunk.toString('utf8', lastLine, lastLine + KEPT_BYTES));
       }
     },
     stderr(chunk: Buffer): void {
       transcript.copy(chunk);
-      errors = Buffer.concat([errors, chunk]).subarray(-KEPT_ERROR_BYTES);
+      errors = (errors + decoder.write(chunk.subarray(-KEPT_BYTES))).slice(-KEPT_BYTES);
     },
     flush: lines.flush,
     lastWords(): string {
-      const said = transcript.clean(errors.toString()).split('\n');
+      const said = transcript.clean(errors).split('\n');
       return said
         .filter((line) => !STACK_TRACE.test(line))
         .slice(-4)

@@ -4,6 +4,7 @@ import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node
 import { dirname } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { identify } from './identity.ts';
+import { release } from './release.ts';
 import { generationsBelow, listProcesses, startedWith } from './table.ts';
 
 export interface Supervision {
@@ -20,7 +21,7 @@ export interface Supervision {
   /** How a timeout or abort asks the program to end, before it is killed. SIGTERM by default. */
   stopSignal?: NodeJS.Signals;
   onSpawn?: (pid: number) => void;
-  /** Output is handed over as it comes and never kept. */
+  /** Output is handed over as it comes. A chunk is emptied when the call returns, so copy what must be kept. */
   onOutput?: (chunk: Buffer, stream: 'stdout' | 'stderr') => void;
 }
 
@@ -67,8 +68,12 @@ export async function supervise(job: Supervision): Promise<Ending> {
       writeFileSync(job.pidFile, record);
     }
     job.onSpawn?.(pid);
-    child.stdout.on('data', (chunk) => job.onOutput?.(chunk, 'stdout'));
-    child.stderr.on('data', (chunk) => job.onOutput?.(chunk, 'stderr'));
+    for (const stream of ['stdout', 'stderr'] as const) {
+      child[stream].on('data', (chunk) => {
+        job.onOutput?.(chunk, stream);
+        release(chunk);
+      });
+    }
     // A program is free to exit without reading its input.
     child.stdin.on('error', () => {}).end(`${record}\n${job.input ?? ''}`);
     const [exitCode] = await once(child, 'exit');
@@ -114,7 +119,7 @@ async function endGroups(groups: number[], signal: NodeJS.Signals = 'SIGTERM'): 
   const living = groups.filter((group) => signalGroup(group, signal));
   const hasMembers = () => living.length > 0 && listProcesses().some(({ group }) => living.includes(group));
   const deadline = performance.now() + GRACE_MS;
-  while (hasMembers() && performance.now() < deadline) await sleep(20);
+  for (let pause = 1; hasMembers() && performance.now() < deadline; pause = Math.min(2 * pause, 50)) await sleep(pause);
   for (const group of living) signalGroup(group, 'SIGKILL');
 }
 

@@ -37,6 +37,18 @@ test('hands over the input whole, and reports the exit status', async () => {
   expect(existsSync(job.pidFile)).toBe(false);
 });
 
+test('hands over all of a long output, and frees each chunk afterwards', async () => {
+  const [chunks, copies]: Buffer[][] = [[], []];
+  const onOutput = (chunk: Buffer) => {
+    chunks.push(chunk);
+    copies.push(Buffer.from(chunk));
+  };
+  const input = Array.from({ length: 300_000 }, (_, line) => line).join('\n');
+  await start(['/bin/cat'], { input, onOutput }).ending;
+  expect(Buffer.concat(copies).toString() === input).toBe(true);
+  expect(chunks.filter(({ length }) => length > 0)).toEqual([]);
+});
+
 test('a program need not read its input', async () => {
   expect(await start(shellCommand(':'), { input: 'x'.repeat(1 << 22) }).ending).toMatchObject({ exitCode: 0 });
 });

@@ -82,7 +82,7 @@ export async function advance(repo: Repository, move: Advance): Promise<void> {
     env: { ...withoutGitLocation(process.env), GIT_REFLOG_ACTION: 'surety merge' },
     timeoutMs: TIMEOUT_MS,
     onSpawn: (pid) => writeJson(recordFile(repo), { ...move, checkout, mover: identify(pid) } satisfies Underway),
-    onOutput: (chunk) => said.push(chunk),
+    onOutput: (chunk) => said.push(Buffer.from(chunk)),
   });
   await settleAdvance(repo);
   if ((await tipOf(repo, branch)) === to) return;
