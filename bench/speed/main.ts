@@ -10,7 +10,7 @@ import { benchAudit, benchExtraction, benchOutput, benchPrompts, benchStatus } f
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,
-  options: { peer: { type: 'string', default: '../shared/peer' } },
+  options: { peer: { type: 'string', default: '../shared/peer' }, spec: { type: 'string', multiple: true } },
 });
 
 const PARTS: Record<string, () => unknown> = {
@@ -18,7 +18,7 @@ const PARTS: Record<string, () => unknown> = {
     existsSync(values.peer)
       ? benchPeer(values.peer)
       : console.log(`Skipped: there is no peer harness in ${values.peer}. Name one with --peer.`),
-  extraction: benchExtraction,
+  extraction: () => benchExtraction(values.spec),
   audit: benchAudit,
   status: benchStatus,
   output: benchOutput,

@@ -1,6 +1,6 @@
 import { execFileSync } from 'node:child_process';
 import { readFileSync, readlinkSync, rmSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import { openHistory } from '../../src/store/history.ts';
 import { createProject, type Project } from '../../test/support/project.ts';
 import { createScenario, SPEC, specOf } from '../../test/support/scenario.ts';
@@ -10,26 +10,29 @@ import { instantProject, noisyAgent } from './projects.ts';
 
 const range = (size: number) => Array.from({ length: size }, (_, index) => index + 1);
 
-export function benchExtraction() {
+/** A generated spec, and any `files` beside it. */
+export function benchExtraction(files: string[] = []) {
   const story = (n: number) =>
     `### User Story ${n} - Checkout step ${n}\n\nA customer who has **filled** a cart wants to see the [price](#price) of step ${n}, before paying.\n\n1. **Given** a cart, **When** it is priced, **Then** step ${n} shows\n\n`;
-  const spec = `${specOf(250)}\n## User Scenarios\n\n${range(150).map(story).join('')}`;
-  const project = createProject({ [SPEC]: spec });
-  const extract = () => {
-    rmSync(join(project.root, '.surety'), { recursive: true, force: true });
-    return timed(() => surety(project, ['manifest', SPEC]));
-  };
-  const [own, bare] = inTurn(21, extract, () =>
-    timed(() => execFileSync(process.execPath, ['-e', '0'], { env: project.env })),
-  );
-  console.table({
-    [`manifest, ${Math.round(spec.length / 1000)} KB`]: {
-      Surety: ms(own),
-      'node -e 0': ms(bare),
-      ratio: times(own / bare),
-      goal: 'at most 5×',
-    },
+  const specs = [
+    ['generated', `${specOf(250)}\n## User Scenarios\n\n${range(150).map(story).join('')}`],
+    ...files.map((file) => [basename(file), readFileSync(file, 'utf8')]),
+  ];
+  const rows = specs.map(([name, spec]) => {
+    const project = createProject({ [SPEC]: spec });
+    const extract = () => {
+      rmSync(join(project.root, '.surety'), { recursive: true, force: true });
+      return timed(() => surety(project, ['manifest', SPEC]));
+    };
+    const [own, bare] = inTurn(21, extract, () =>
+      timed(() => execFileSync(process.execPath, ['-e', '0'], { env: project.env })),
+    );
+    return [
+      `${name}, ${Math.round(Buffer.byteLength(spec) / 1000)} KB`,
+      { manifest: ms(own), 'node -e 0': ms(bare), ratio: times(own / bare), goal: 'at most 5×' },
+    ];
   });
+  console.table(Object.fromEntries(rows));
 }
 
 /** Every check result is reused in a warm audit, so what is timed is Surety's own work. */

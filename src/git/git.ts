@@ -30,12 +30,12 @@ export function tryGit(cwd: string, args: string[], options: GitOptions = {}): P
     ...options.env,
   };
   return new Promise((resolve, reject) => {
-    const child = spawn('git', args, { cwd, env });
+    const child = spawn('git', args, { cwd, env, stdio: [options.input === undefined ? 'ignore' : 'pipe'] });
     const stdout: Buffer[] = [];
     const stderr: Buffer[] = [];
-    child.stdout.on('data', (chunk) => stdout.push(chunk));
-    child.stderr.on('data', (chunk) => stderr.push(chunk));
-    child.stdin.on('error', () => {}).end(options.input);
+    child.stdout?.on('data', (chunk) => stdout.push(chunk));
+    child.stderr?.on('data', (chunk) => stderr.push(chunk));
+    child.stdin?.on('error', () => {}).end(options.input);
     child.on('error', () => reject(cannotStart(cwd)));
     child.on('close', (status) =>
       resolve({ status, stdout: Buffer.concat(stdout), stderr: Buffer.concat(stderr).toString().trim() }),

@@ -1,5 +1,6 @@
 import { groupBy } from '../collections.ts';
 import { fileNameOf, folderOf, MARKDOWN } from '../file-names.ts';
+import { isWordCharacter } from './letters.ts';
 
 export interface SpecLocation {
   /** The spec file, or the feature's folder when it has several. */
@@ -26,7 +27,7 @@ export function featureIdOf(specPath: string, repoFolderName: string): string {
   const name = isMain(path) ? fileNameOf(featureFolderOf(path)) : stemOf(path);
   const safe = (name || repoFolderName)
     .normalize('NFC')
-    .replace(/[^\p{L}\p{M}\p{N}._-]+/gu, '-')
+    .replace(/[^\w.-]/gu, (character) => (isWordCharacter(character) ? character : '-'))
     .replace(/[.-]{2,}/g, '-');
   // Sixty characters of four bytes each still fit a file name.
   const short = [...safe].slice(0, 60).join('');

@@ -1,4 +1,5 @@
-import { firstWordAt, isLetters } from './letters.ts';
+import { memoize } from '../memoize.ts';
+import { firstWordAt, isAscii, isLetters } from './letters.ts';
 import { type NumberedKind, numberedKindOf } from './vocabulary.ts';
 
 export interface LeadingId {
@@ -32,7 +33,7 @@ export const isOtherPrefix = (prefix: string): boolean => OTHER_KIND.test(prefix
 /** The id that opens a text, plain or Markdown: `FR-002a`, `**UI-1 Title.**`, `[AC3]`. */
 export function leadingId(line: string): LeadingId | null {
   if (!/\d/.test(line.slice(0, 80))) return null;
-  const text = line.replace(/^\p{Extended_Pictographic}\ufe0f? ?/u, '');
+  const text = isAscii(line.slice(0, 1)) ? line : line.replace(/^\p{Extended_Pictographic}\ufe0f? ?/u, '');
   const match = ID.exec(text);
   if (!match) return null;
   const [whole, opening = '', written = '', hyphenated, bare, closing] = match;
@@ -68,21 +69,22 @@ const NUMBERED_TITLE =
   /^([^\d #-]+(?:[ -][^\d #-]+){0,2}?)?? ?#?(\d{1,4}(?:[.-]\d{1,3})*[a-zA-Z]?|(?<= )[a-zA-Z](?=:|$))(?![a-zA-Z\d])(?: ?[.:)、–—-]+ ?| |$|(?=[^ -~]))(.*)$/;
 
 /** `Requirement 2: Search`, `要件1`, `Phase 3 - Tests`, `1a. Parser` */
-export function numberedTitle(title: string): NumberedTitle | null {
+export const numberedTitle = memoize((title): NumberedTitle | null => {
   const halfWidth = title.replace(/[０-９：．]/g, (character) => character.normalize('NFKC'));
   const start = firstWordAt(halfWidth);
   if (start < 0 || halfWidth.slice(0, start).includes('`')) return null;
   const [, word = '', number, rest = ''] = NUMBERED_TITLE.exec(halfWidth.slice(start)) ?? [];
   if (!number || (word && !isLetters(word.replace(/[ -]/g, '')))) return null;
   return { kind: word ? (numberedKindOf(word) ?? 'unknown') : 'bare', word: word.toLowerCase(), number, rest };
-}
+});
+
+const PROGRESS_MARK =
+  /[\p{Extended_Pictographic}✓]\ufe0f? ?(?:[([]?(?:completed?|done|in progress|not started)[)\]]?$)?/giu;
 
 /** A heading without the numbering and progress marks that change while its meaning does not. */
-export function headingWords(title: string): string {
+export const headingWords = memoize((title): string => {
   const id = leadingId(title);
   const numbered = numberedTitle(title);
   const words = id?.rest ?? (numbered && numbered.kind !== 'unknown' ? numbered.rest : title);
-  return words
-    .replace(/[\p{Extended_Pictographic}✓]\ufe0f? ?(?:[([]?(?:completed?|done|in progress|not started)[)\]]?$)?/giu, '')
-    .trim();
-}
+  return (isAscii(words) ? words : words.replace(PROGRESS_MARK, '')).trim();
+});

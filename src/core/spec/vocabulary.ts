@@ -1,3 +1,6 @@
+import { memoize } from '../memoize.ts';
+import { isWordCharacter } from './letters.ts';
+
 /**
  * What a section is for. `background` lists state no requirements, though one with an id may stand among them.
  * Nothing under an `excluded` title is an obligation.
@@ -121,14 +124,17 @@ const NUMBERED_KINDS: [NumberedKind, RegExp][] = [
 ];
 
 /** A title's words alone: no numbering, emoji, markup or punctuation. */
-function topicOf(text: string): string {
-  return fold(text.toLowerCase())
+const topicOf = memoize((text): string => {
+  const worded = fold(text.toLowerCase())
     .replace(/^[^\p{L}]*(?:(?:[a-z]|[ivx]+|[一二三四五六七八九十]+)[.)、] ?[\d.]*)?/u, '')
     .replaceAll('&', ' and ')
-    .replaceAll('’', "'")
-    .replace(/[^\p{L}\p{M}\p{N}']+/gu, ' ')
-    .trim();
-}
+    .replaceAll('’', "'");
+  // Joined anew, an English topic is a one-byte string, for which V8 compiles none of the other scripts' words.
+  const characters = Array.from(worded, (character) =>
+    character === "'" || isWordCharacter(character) ? character : ' ',
+  );
+  return characters.join('').replace(/ +/g, ' ').trim();
+});
 
 /** With `exactly`, a title that only mentions criteria or requirements has no role. */
 export function roleOf(title: string, { exactly = false } = {}): Role | null {

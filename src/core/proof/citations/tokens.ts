@@ -8,16 +8,16 @@ export interface Token {
 }
 
 const UNSPACED = '\\p{sc=Han}\\p{sc=Hiragana}\\p{sc=Katakana}\\p{sc=Thai}';
-const TOKEN = new RegExp(
-  `\\p{N}+|\\p{Lu}+(?!\\p{Ll})|\\p{Lu}?[\\p{Ll}\\p{M}]+|[${UNSPACED}]|(?:(?![${UNSPACED}])[\\p{L}\\p{M}])+`,
-  'gu',
-);
+/** Kept as text until it is used, since building it takes milliseconds. */
+const TOKEN = `\\p{N}+|\\p{Lu}+(?!\\p{Ll})|\\p{Lu}?[\\p{Ll}\\p{M}]+|[${UNSPACED}]|(?:(?![${UNSPACED}])[\\p{L}\\p{M}])+`;
+let tokenPattern: RegExp | undefined;
 
 /** Splits at separators, at changes of case, and between letters and digits. */
 export function tokensOf(name: string): Token[] {
   const text = name.normalize('NFKC');
   let end = 0;
-  return [...text.matchAll(TOKEN)].map(({ 0: written, index }) => {
+  tokenPattern ??= new RegExp(TOKEN, 'gu');
+  return [...text.matchAll(tokenPattern)].map(({ 0: written, index }) => {
     const gap = text.slice(end, index);
     end = index + written.length;
     const lower = written.toLowerCase();

@@ -30,7 +30,7 @@ function looseForm(state: StateBlock, line: number, _end: number, isLookingAhead
     const introducesList = /[:：]\**$/.test(text) || /^([-*+]|\d+[.)]) /.test(textAt(line + 1));
     // `**Status**: done` at the margin, straight after a list, is no part of its last item.
     if (state.blkIndent > 0 && isField(text) && !isScenarioStep(text)) return true;
-    return (isLabel(text) && introducesList) || startsLooseItem(text, textAt(state.line));
+    return (introducesList && isLabel(text)) || startsLooseItem(text, textAt(state.line));
   }
   if (state.level > 0 || !isLabel(text)) return false;
   const token = state.push('label', '', 0);

@@ -1,7 +1,5 @@
 import { inlineTokens } from './parser.ts';
 
-const UNSPACED = '[\\p{sc=Han}\\p{sc=Hiragana}\\p{sc=Katakana}、。，ー]';
-const UNSPACED_BREAK = new RegExp(`(?<=${UNSPACED})\\n(?=${UNSPACED})`, 'gu');
 const STYLE_TAG = /^<(!--|\/?(a|b|i|u|em|strong|span|sub|sup|kbd|mark|code|ins)[ >])/i;
 
 /** What a reader sees, on one line: no emphasis, link targets, comments or struck words. Code keeps its backticks. */
@@ -12,7 +10,9 @@ export function plainText(source: string): string {
 
 function unwrap(text: string): string {
   const lines = text.split('\n').map((line) => line.trim());
-  return lines.join('\n').replace(UNSPACED_BREAK, '');
+  const joinUnspaced = (lineEnd: string, before: string, after: string) =>
+    /^[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}、。，ー]{2}$/u.test(before + after) ? '' : lineEnd;
+  return lines.join('\n').replace(/(?<=([^ -~]))\n(?=([^ -~]))/gu, joinUnspaced);
 }
 
 function withoutMarkup(source: string): string {
