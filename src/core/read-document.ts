@@ -1,9 +1,8 @@
-import { closest } from 'fastest-levenshtein';
 import { isMap, isNode, isScalar, LineCounter, parseDocument } from 'yaml';
-import * as z from 'zod';
-import { toDotPath } from 'zod/v4/core';
+import type * as z from 'zod';
 import { messageOf, SuretyError } from './errors.ts';
 import type { Finding } from './finding.ts';
+import { faultsOf, shown } from './schema-faults.ts';
 
 export interface DocumentSource {
   /** The file's name, for messages. */
@@ -13,8 +12,6 @@ export interface DocumentSource {
   /** A fault in it is a refusal under policy, not bad input. */
   blocked?: boolean;
 }
-
-type Issue = z.core.$ZodIssue;
 
 /** Reads a YAML document that a person wrote. Each fault is reported with its line. */
 export function readYaml<Schema extends z.ZodType>(
@@ -75,49 +72,8 @@ export function validate<Schema extends z.ZodType>(
   // A document is read once, so compiling a parser for it would cost more than it saves.
   const result = schema.safeParse(value, { reportInput: true, jitless: true });
   if (result.success) return result.data;
-  const faults = result.error.issues.flatMap(narrow).flatMap((issue) => {
-    if (issue.code !== 'unrecognized_keys') {
-      const place = issue.path.length > 0 ? `${toDotPath(issue.path)}: ` : '';
-      const found = typeof issue.input === 'string' ? `, found ${shown(issue.input)}` : '';
-      return [{ message: place + issue.message + found, line: lineOf(issue.path) }];
-    }
-    const known = keysAt(schema, issue.path);
-    return issue.keys.map((key) => ({
-      message: unknownKey(key, known),
-      line: lineOf([...issue.path, key]),
-    }));
-  });
+  const faults = faultsOf(schema, result.error).map(({ message, keys }) => ({ message, line: lineOf(keys) }));
   throw invalid(source, faults);
-}
-
-export const unknownKey = (key: string, known: readonly string[]): string =>
-  `unknown key "${key}". The nearest valid key is "${closest(key, known)}".`;
-
-/** Quoted, with the characters that look like a space or like nothing spelt out. */
-function shown(text = ''): string {
-  const spelt = (character: string) => `<U+${character.codePointAt(0)?.toString(16).toUpperCase().padStart(4, '0')}>`;
-  return `"${text.slice(0, 80).replace(/(?! )[\p{Z}\p{C}]/gu, spelt)}"`;
-}
-
-/** A union's complaint is "invalid input". The branch of the value's own type says what is wrong. */
-function narrow(issue: Issue): Issue[] {
-  if (issue.code !== 'invalid_union') return [issue];
-  const branch =
-    issue.errors.find((issues) => issues.some(({ code, path }) => path.length > 0 || code === 'unrecognized_keys')) ??
-    issue.errors[0];
-  return branch?.flatMap((inner) => narrow({ ...inner, path: [...issue.path, ...inner.path] })) ?? [issue];
-}
-
-function keysAt(schema: z.core.$ZodType, path: PropertyKey[]): string[] {
-  if (schema instanceof z.ZodUnion) return schema.options.flatMap((option) => keysAt(option, path));
-  if (schema instanceof z.ZodPipe) return keysAt(schema.in, path);
-  if (schema instanceof z.ZodArray) return keysAt(schema.element, path.slice(1));
-  if (schema instanceof z.ZodRecord) return keysAt(schema.valueType, path.slice(1));
-  if (schema instanceof z.ZodObject) {
-    return path.length === 0 ? Object.keys(schema.shape) : keysAt(schema.shape[String(path[0])], path.slice(1));
-  }
-  const { innerType } = schema._zod.def as { innerType?: z.core.$ZodType };
-  return innerType ? keysAt(innerType, path) : [];
 }
 
 function attempt(source: DocumentSource, parse: () => unknown): unknown {

@@ -16,6 +16,11 @@ test.each([
   [CLEAN.replace('claude', 'Claude'), /surety\.yaml:1: agent: .*"claude".*found "Claude"/],
   [`\`\`\`yaml\n${CLEAN}\`\`\`\n`, /surety\.yaml:1: .*"```yaml"/],
   ['agent: { executor: command }', /needs `run`/],
+  ['mode: enforce', /:1: unknown key "mode". The nearest valid key is "planning.spec_traceability.mode"/],
+  ['report: junit.xml', /nearest valid key is "checks.<name>.report"/],
+  ['checks:\n  test: npm test', /:2: checks.test: expected a map of keys such as run, .*found "npm test"/],
+  ['checks:\n  test: { report: junit.xml }', /:2: checks.test.run: missing$/],
+  ['copy: .env', /:1: copy: expected a list, found ".env"/],
 ])('the fault in %j is named', (text, message) => {
   expect(() => parseConfig(text)).toThrow(message);
 });

@@ -1,7 +1,8 @@
 import * as z from 'zod';
 import { STAGE_IDS } from '../execution/catalog.ts';
 import { CheckLevel, CiTiming, Objective, ProfileName, StagePolicy } from '../execution/choices.ts';
-import { readYaml, unknownKey } from '../read-document.ts';
+import { readYaml } from '../read-document.ts';
+import { unknownKey } from '../schema-faults.ts';
 import { Duration } from './duration.ts';
 import { Policy } from './policy.ts';
 

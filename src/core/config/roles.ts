@@ -12,8 +12,8 @@ export const roleFor = ({ roles, agent }: Config, stage: AgentStage): Role | und
 export function agentsFor(config: Config, stage: AgentStage): [Agent, ...Agent[]] {
   const role = roleFor(config, stage);
   if (!role) {
-    throw new SuretyError('AGENT_MISSING', `${CONFIG_FILE} names no agent, and none was found on the PATH.`, {
-      next: `Install Claude Code or Codex and set \`agent\` in ${CONFIG_FILE}. \`surety audit\` needs no agent.`,
+    throw new SuretyError('AGENT_MISSING', 'There is no agent to do the work.', {
+      next: `Install Claude Code or Codex, and name it in ${CONFIG_FILE}, as in \`agent: claude\`. \`surety audit\` needs no agent.`,
     });
   }
   const { fallback, ...agent } = role;
