@@ -157,3 +157,15 @@ test('a kind that a person sets counts at once on this machine, and lapses when 
   project.write({ [SPEC]: specOf(2).replace('return 2', 'give 2') });
   expect(await project.audit()).toMatchObject({ status: 1, codes: expect.arrayContaining(['SIGN_OFF_LAPSED']) });
 });
+
+test('the file takes lists with commas as the command line does, and a slip in the scope is to be corrected', async () => {
+  const signOffs = 'only: FR-001, FR-002, FR-003\nwaivers:\n  FR-002, FR-003: { reason: Later }\n';
+  const project = createBranch({ files: { [SPEC]: specOf(4), [SIGN_OFFS]: signOffs } });
+  project.commit(workOn(1));
+  expect(await project.audit()).toMatchObject({ status: 0, verdicts: ['tested', 'waived', 'waived', 'remaining'] });
+
+  project.write({ [SIGN_OFFS]: 'only: [FR-001, FR-02]\n' });
+  const { status, stdout } = await project.surety('audit', SPEC, '--trust-sign-offs');
+  expect([status, stdout.includes('surety waive')]).toEqual([1, false]);
+  expect(stdout).toMatch(/"FR-02" under "only".*The nearest is FR-002.\n +Correct it/);
+});

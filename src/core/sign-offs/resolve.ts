@@ -1,7 +1,7 @@
 import type { Finding } from '../finding.ts';
-import type { Manifest } from '../spec/manifest.ts';
+import { idsOf, type Manifest } from '../spec/manifest.ts';
 import type { Kind } from './kind.ts';
-import { obligationFinder } from './select.ts';
+import { obligationFinder, partsOf, suggestion } from './select.ts';
 import type { SignOffs, Waiver } from './sign-offs.ts';
 
 /** Sign-offs by obligation id. */
@@ -28,16 +28,18 @@ export function resolveSignOffs(signOffs: SignOffs, manifest: Manifest): Resolve
   };
 
   function idsFor(section: keyof SignOffs, key: string, recordedId?: string): string[] {
-    const ids = find(recordedId ?? key).map(({ obligation_id }) => obligation_id);
-    if (ids.length > 0) return ids;
+    const found = partsOf(recordedId ?? key, find).map(find);
+    if (found.length > 0 && found.every(({ length }) => length > 0)) return idsOf(found.flat());
+    const hint = section === 'only' ? suggestion(manifest.obligations, key) : '';
     resolved.findings.push({
       code: recordedId ? 'SIGN_OFF_LAPSED' : 'SIGN_OFF_UNMATCHED',
       // A slip in the scope would quietly leave work out of it.
       severity: section === 'only' ? 'blocking' : 'note',
       message: recordedId
         ? `The sign-off on ${key} under "${section}" has lapsed, because the requirement's text changed.`
-        : `"${key}" under "${section}" in the sign-off file names no obligation.`,
+        : `"${key}" under "${section}" in the sign-off file names no obligation.${hint}`,
       subject: `${section}.${key}`,
+      next_step: recordedId ? undefined : 'Correct it in the sign-off file.',
       requires_human: true,
     });
     return [];

@@ -36,23 +36,33 @@ export function obligationFinder<Item extends Named>(items: readonly Item[]): (r
   };
 }
 
+/** The references in a list with commas, unless the whole is one, as a title with a comma is. */
+export function partsOf(text: string, find: (reference: string) => unknown[]): string[] {
+  return find(text).length > 0
+    ? [text]
+    : text
+        .split(',')
+        .filter(fold)
+        .map((part) => part.trim());
+}
+
 /** What a person names on the command line: ids and ranges, with or without commas. Each must exist. */
 export function selectObligations<Item extends Named>(items: readonly Item[], references: readonly string[]): Item[] {
   const find = obligationFinder(items);
-  const parts = references.flatMap((text) => (find(text).length > 0 ? text : text.split(',').filter(fold)));
+  const parts = references.flatMap((text) => partsOf(text, find));
   return unique(
     parts.flatMap((reference) => {
       const found = find(reference);
       if (found.length > 0) return found;
-      const nearest = suggestion(items, reference.trim());
-      throw new SuretyError('OBLIGATION_UNKNOWN', `The spec has no obligation "${reference.trim()}".${nearest}`, {
+      const nearest = suggestion(items, reference);
+      throw new SuretyError('OBLIGATION_UNKNOWN', `The spec has no obligation "${reference}".${nearest}`, {
         next: 'Run `surety manifest <spec>` to see the ids.',
       });
     }),
   );
 }
 
-function suggestion(items: readonly Named[], reference: string): string {
+export function suggestion(items: readonly Named[], reference: string): string {
   const idOf = (item: Named) => item.source_id ?? item.obligation_id;
   const name = nearestName(reference, [...items.map(idOf), ...items.map(({ title }) => title)]);
   const item = items.find((each) => idOf(each) === name || each.title === name);
