@@ -1,4 +1,4 @@
-import { existsSync, readdirSync, rmSync, statSync } from 'node:fs';
+import { existsSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Audit } from '../core/coverage/audit.ts';
 import { SuretyError } from '../core/errors.ts';
@@ -57,12 +57,3 @@ export const lastAudit = (root: string, featureId: string): Audit | null =>
 
 export const lastManifest = (root: string, featureId: string, name = 'spec.manifest.json'): Manifest | null =>
   readRecord<Manifest>(featureFile(root, featureId, name), 'obligations');
-
-/** A feature's logs that hold something, oldest first. */
-export function logFiles(root: string, featureId: string) {
-  const folder = featureFile(root, featureId, 'logs');
-  return (existsSync(folder) ? readdirSync(folder) : [])
-    .map((name) => ({ path: join(folder, name), stats: statSync(join(folder, name)) }))
-    .filter(({ stats }) => stats.isFile() && stats.size > 0)
-    .sort((one, other) => one.stats.mtimeMs - other.stats.mtimeMs);
-}

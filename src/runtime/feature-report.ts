@@ -17,11 +17,14 @@ export function describeFeature(root: string, plain: Summary, state: FeatureStat
     summary.stop_reason === 'plan_rejected' && state.rejection
       ? artifacts.get<Finding[]>(state.rejection.findings)
       : [];
+  // The first finding sums the others up, and quotes one of them.
+  const [gist = '', ...faults] = rejection.slice(0, 20).map(({ message }) => message);
+  const rejected = [gist, ...faults.filter((fault) => !gist.includes(fault))].filter(Boolean);
   const awaited = summary.stop_reason === 'plan_approval' && state.plan;
   return {
     summary: {
       ...summary,
-      stop_detail: [...summary.stop_detail, ...rejection.slice(0, 20).map(({ message }) => message)],
+      stop_detail: [...summary.stop_detail, ...rejected],
     },
     audit: state.audit && artifacts.get<Audit>(state.audit.artifact),
     review_findings: reviewItems(state, artifacts),

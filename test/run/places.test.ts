@@ -2,7 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { CLI } from '../support/project.ts';
-import { createScenario, SPEC, specOf } from '../support/scenario.ts';
+import { createScenario, NODE_TEST, SPEC, specOf } from '../support/scenario.ts';
 
 test('an uncommitted spec at the top of the repository is run from a subfolder, on a detached HEAD', async () => {
   const project = createScenario({ folder: 'shop', branch: 'master', files: { 'docs/index.md': 'Hello.\n' } });
@@ -35,4 +35,30 @@ test('with the built-in policy, an agent that commits by itself and says only it
   });
   expect(project.stages()).toEqual(['issue_review', 'plan', 'implement', 'review']);
   expect(project.git('log', '--format=%s', 'main..surety/pricing')).toBe('Mine');
+});
+
+test('a branch named surety, which leaves no room for surety/<id>, is named', async () => {
+  const project = createScenario();
+  project.git('branch', 'surety');
+  const expected = { status: 2, error: { code: 'BRANCH_TAKEN', message: expect.stringContaining('named surety') } };
+  expect(await project.json('run', SPEC)).toMatchObject(expected);
+  project.git('pack-refs', '--all');
+  expect(await project.json('run', SPEC)).toMatchObject(expected);
+});
+
+test('after a run, the base branch points to the work, and logs show no failure that a proof run was meant to have', async () => {
+  const project = createScenario({
+    policy: { evidence: 'proof' },
+    config: { checks: { test: { ...NODE_TEST, run: `echo testing; ${NODE_TEST.run}` } } },
+  });
+  await project.feature('run', SPEC);
+  expect((await project.json('logs', 'pricing')).data.logs).toMatchObject([
+    { path: expect.stringMatching(/head.log$/) },
+  ]);
+  expect((await project.surety('audit', SPEC)).stdout).toContain('Check out surety/pricing');
+
+  project.commit({ [SPEC]: specOf(3) });
+  await project.surety('merge', 'pricing');
+  for (const named of [[], ['pricing']])
+    expect((await project.surety('status', ...named)).stdout).toContain('Its merge was refused.');
 });

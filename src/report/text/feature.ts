@@ -1,11 +1,11 @@
 import type { FeatureReport, FeatureSummary, ReviewItem } from '../../core/cycle/feature-report.ts';
 import { labelOf } from '../../core/spec/manifest.ts';
 import { tokensOf } from '../../core/usage.ts';
-import { abridge, count, inWords, shortSha } from '../../core/words.ts';
+import { abridge, count, inWords, shellWord, shortSha } from '../../core/words.ts';
 import { countsLine } from '../counts.ts';
 import { nextCommand } from '../verdicts.ts';
 import { auditBlocks } from './audit.ts';
-import { outcomeWords, staleWords } from './features.ts';
+import { conclusionWords, MERGE_REFUSED, outcomeWords, staleWords } from './features.ts';
 import { indented, page, placeOf } from './layout.ts';
 
 export function featureText({ summary, audit, review_findings, proposal }: FeatureReport): string {
@@ -13,16 +13,17 @@ export function featureText({ summary, audit, review_findings, proposal }: Featu
   const headline = [
     feature_id,
     outcomeWords(summary),
-    rollup && inWords(summary.conclusion),
+    conclusionWords(summary),
     rollup && countsLine(rollup),
     `at ${shortSha(head_sha)}`,
   ];
   const signOff = stop_reason === 'sign_off_wanted' && audit && nextCommand(audit);
-  const next = signOff ? [signOff, `surety resume ${feature_id}`] : summary.next_actions;
+  const next = signOff ? [signOff, `surety resume ${shellWord(feature_id)}`] : summary.next_actions;
   return page(
     headline.filter(Boolean).join('  '),
     summary.stop_detail.flatMap((line) => indented(line, 2)),
     summary.stale && `  ! ${staleWords(summary)}`,
+    summary.merge_refused && `  ! ${MERGE_REFUSED}`,
     proposal && proposalLines(proposal),
     ...(audit ? auditBlocks(audit) : []),
     review_findings.flatMap(reviewLines),
@@ -31,7 +32,7 @@ export function featureText({ summary, audit, review_findings, proposal }: Featu
   );
 }
 
-function factLines({ branch, built_on, pull_request, usage }: FeatureSummary): string[] {
+function factLines({ outcome, branch, base_ref, built_on, pull_request, usage }: FeatureSummary): string[] {
   const tokens = tokensOf(usage);
   const spent = [
     count(usage.agent_calls, 'agent call'),
@@ -39,10 +40,8 @@ function factLines({ branch, built_on, pull_request, usage }: FeatureSummary): s
     usage.cost_usd > 0 && `$${usage.cost_usd.toFixed(2)}`,
   ];
   const stacked = built_on.length > 0 ? `, built on top of ${built_on.join(' and ')}` : '';
-  return [
-    `  On ${branch}${stacked}. ${spent.filter(Boolean).join(', ')}.`,
-    ...(pull_request ? [`  ${pull_request}`] : []),
-  ];
+  const place = outcome === 'merged' ? `Merged into ${base_ref ?? 'its base'}` : `On ${branch}${stacked}`;
+  return [`  ${place}. ${spent.filter(Boolean).join(', ')}.`, ...(pull_request ? [`  ${pull_request}`] : [])];
 }
 
 function reviewLines(finding: ReviewItem): string[] {

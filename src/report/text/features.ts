@@ -22,6 +22,12 @@ export function outcomeWords({ outcome, stage, paused_until, stale }: Standing):
   return `${outcome === 'needs_human' ? 'needs a person' : outcome}${stale ? ' (stale)' : ''}`;
 }
 
+/** Empty before the first audit, and where the outcome has said it already. */
+export const conclusionWords = ({ rollup, outcome, conclusion }: FeatureSummary): string =>
+  rollup && conclusion !== outcome ? inWords(conclusion) : '';
+
+export const MERGE_REFUSED = 'Its merge was refused.';
+
 export const staleWords = ({ branch, head_sha }: Pick<FeatureSummary, 'branch' | 'head_sha'>): string =>
   `${branch} has moved since ${shortSha(head_sha)}, so this evidence is stale.`;
 
@@ -33,9 +39,9 @@ export function featuresText(features: FeatureSummary[], audited: AuditSummary[]
   const rows = features.map((feature) => [
     `${markOf(feature)} ${feature.feature_id}`,
     outcomeWords(feature),
-    feature.rollup ? inWords(feature.conclusion) : '',
+    conclusionWords(feature),
     feature.rollup ? countsLine(feature.rollup) : '',
-    feature.stop_detail[0] ?? (feature.built_on.length > 0 ? `Built on top of ${feature.built_on.join(' and ')}.` : ''),
+    remarkOn(feature),
   ]);
   const stuck = features.find(({ stop_reason }) => stop_reason && stop_reason !== 'stopped');
   const pending = features.find((feature) => feature.outcome !== 'ready' && feature.next_actions.length > 0);
@@ -45,6 +51,11 @@ export function featuresText(features: FeatureSummary[], audited: AuditSummary[]
   const open = audited.find((audit) => !isVerified(audit));
   const command = next ?? (open && `surety explain ${shellWord(open.feature_id)}`);
   return page(table([...rows, ...audited.map(auditRow)], '  '), command && `Next: ${command}`);
+}
+
+function remarkOn({ stop_detail, merge_refused, built_on }: FeatureSummary): string {
+  if (merge_refused) return MERGE_REFUSED;
+  return stop_detail[0] ?? (built_on.length > 0 ? `Built on top of ${built_on.join(' and ')}.` : '');
 }
 
 const isVerified = ({ conclusion }: AuditSummary) => conclusion.startsWith('verified');

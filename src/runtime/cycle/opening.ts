@@ -1,6 +1,7 @@
 import { branchOf } from '../../core/cycle/branch.ts';
 import type { Resumed, Started } from '../../core/cycle/events.ts';
 import type { FeatureState, Terms } from '../../core/cycle/state.ts';
+import { SuretyError } from '../../core/errors.ts';
 import { stageEntry } from '../../core/execution/catalog.ts';
 import { authorizeCommand } from '../../core/execution/commands.ts';
 import { reconcileExecutionPlan } from '../../core/execution/reconcile.ts';
@@ -8,7 +9,7 @@ import { completeStage, isDue } from '../../core/execution/stages.ts';
 import { proposeChecks } from '../../core/execution/verification.ts';
 import type { Plan } from '../../core/plan/plan.ts';
 import { findBase, type Head } from '../../git/base.ts';
-import { moveBranch } from '../../git/branches.ts';
+import { moveBranch, tipOf } from '../../git/branches.ts';
 import { holdsWork } from '../../git/merge.ts';
 import type { Repository } from '../../git/repository.ts';
 import { type Artifacts, artifactsOf } from '../../store/feature-folder.ts';
@@ -40,11 +41,16 @@ export interface Standing {
 }
 
 /** The event that starts or resumes a feature, or null when there is nothing to do for it. */
-export async function openingEvent(
-  repo: Repository,
-  launch: Launch,
-  standing: Standing,
-): Promise<Started | Resumed | null> {
+export function openingEvent(repo: Repository, launch: Launch, standing: Standing): Promise<Started | Resumed | null> {
+  return open(repo, launch, standing).catch(async (error) => {
+    const folder = branchOf('').slice(0, -1);
+    if (!(await tipOf(repo, folder))) throw error;
+    const message = `Git cannot make ${branchOf(launch.inputs.feature_id)} while there is a branch named ${folder}.`;
+    throw new SuretyError('BRANCH_TAKEN', message, { next: `git branch --move ${folder} <another name>` });
+  });
+}
+
+async function open(repo: Repository, launch: Launch, standing: Standing): Promise<Started | Resumed | null> {
   const { feature_id } = launch.inputs;
   const { state } = standing;
   saveManifests(repo.root, launch);

@@ -1,7 +1,7 @@
 import { type Answer, answer } from '../../core/answer.ts';
 import { readText } from '../../store/files.ts';
-import { logFiles } from '../feature-files.ts';
 import { featureIdFrom } from '../known-features.ts';
+import { logFiles, newestLog } from '../log-files.ts';
 import { enter, type Place } from './place.ts';
 
 export interface LogsOptions extends Place {
@@ -20,8 +20,6 @@ export async function logs(options: LogsOptions): Promise<Answer<Logs>> {
   const { repo, cwd } = await enter(options);
   const feature_id = featureIdFrom(repo, cwd, options.feature);
   const files = logFiles(repo.root, feature_id);
-  return answer({
-    feature_id,
-    logs: files.slice(options.all ? 0 : -1).map(({ path }) => ({ path, text: readText(path) ?? '' })),
-  });
+  const shown = options.all ? files : [newestLog(files) ?? []].flat();
+  return answer({ feature_id, logs: shown.map(({ path }) => ({ path, text: readText(path) ?? '' })) });
 }

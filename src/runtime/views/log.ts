@@ -1,8 +1,8 @@
 import { createReadStream } from 'node:fs';
 import { basename } from 'node:path';
 import { text } from 'node:stream/consumers';
-import { logFiles } from '../feature-files.ts';
 import { featureIdFrom } from '../known-features.ts';
+import { logFiles, newestLog } from '../log-files.ts';
 import type { Source } from './features.ts';
 
 export interface LogView {
@@ -17,9 +17,9 @@ export interface LogView {
 const TAIL_BYTES = 64 * 1024;
 
 export async function logView({ repo }: Source, feature: string, name = ''): Promise<LogView> {
-  const files = logFiles(repo.root, featureIdFrom(repo, repo.root, feature)).reverse();
-  const names = files.map(({ path }) => basename(path));
-  const file = files[names.indexOf(name)] ?? files[0];
+  const files = logFiles(repo.root, featureIdFrom(repo, repo.root, feature));
+  const names = files.map(({ path }) => basename(path)).reverse();
+  const file = files.find(({ path }) => basename(path) === name) ?? newestLog(files);
   if (!file) return { names, text: '', cut: false };
   const start = Math.max(0, file.stats.size - TAIL_BYTES);
   const tail = await text(createReadStream(file.path, { start, end: file.stats.size - 1 }));

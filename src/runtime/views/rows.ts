@@ -4,7 +4,7 @@ import { isBlocking } from '../../core/finding.ts';
 import { tokensOf } from '../../core/usage.ts';
 import { count } from '../../core/words.ts';
 import type { FeatureRow } from '../../report/html/view.ts';
-import { staleWords } from '../../report/text/features.ts';
+import { MERGE_REFUSED, staleWords } from '../../report/text/features.ts';
 
 const coverageOf = ({ total_obligations, verified_count, verdicts }: Rollup) => ({
   total_obligations,
@@ -26,7 +26,7 @@ export function runRow(summary: FeatureSummary): FeatureRow {
 function runAttention({ stale, branch, head_sha, merge_refused, outcome, stop_detail }: FeatureSummary): string | null {
   if (outcome === 'merged') return null;
   if (stale) return staleWords({ branch, head_sha });
-  if (merge_refused) return 'Its merge was refused.';
+  if (merge_refused) return MERGE_REFUSED;
   return stop_detail[0] ?? (outcome === 'interrupted' ? 'The process that ran it has ended.' : null);
 }
 
