@@ -12,6 +12,8 @@ const shared = {
   target: 'node20',
   // Native modules cannot be bundled. zod is a dependency for its types, and loads faster bundled.
   external: Object.keys({ ...dependencies, ...peerDependencies }).filter((name) => name !== 'zod'),
+  // Its ES module looks for picomatch on disk as it loads. This build takes the bundled one.
+  alias: { fdir: './node_modules/fdir/dist/index.cjs' },
   logLevel: 'warning',
 };
 

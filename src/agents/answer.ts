@@ -18,7 +18,7 @@ export function readAnswer<Result>(
   } catch (error) {
     return { complaint: `it is not JSON (${abridge(messageOf(error), 200)}).` };
   }
-  const parsed = schema.safeParse(value);
+  const parsed = schema.safeParse(value, { jitless: true });
   if (parsed.success) return { result: parsed.data };
   const faults = parsed.error.issues.map(
     ({ path, message }) => `${toDotPath(path) || 'the result'}: ${abridge(message, 300)}`,

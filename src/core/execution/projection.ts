@@ -44,6 +44,9 @@ function allow(shape: Record<string, z.ZodType>) {
   );
 }
 
+/** A run has few revisions, so compiling parsers for them would cost more than it saves. */
+const INTERPRETED = { jitless: true };
+
 const Commit = z.string().regex(/^[0-9a-f]{40,64}$/i);
 const setting = (value: z.ZodType) => allow({ value, layer: Layer });
 const KeptConfiguration = allow({
@@ -83,13 +86,13 @@ function metadataOf(plan: ExecutionPlan): ExecutionPlan {
     work_item: plan.work_item,
     objective: token(plan.objective),
     execution_profile: token(plan.execution_profile),
-    effective_configuration: KeptConfiguration.parse(plan.effective_configuration),
+    effective_configuration: KeptConfiguration.parse(plan.effective_configuration, INTERPRETED),
     effective_policy: {},
     plan_provenance: origin(plan.plan_provenance),
     base_ref: plan.base_ref,
     head_sha: plan.head_sha && token(plan.head_sha),
-    review: KeptReview.parse(plan.review),
-    metadata: KeptMetadata.parse({ ...plan.metadata, obligation_ids: plan.verification?.criteria.items }),
+    review: KeptReview.parse(plan.review, INTERPRETED),
+    metadata: KeptMetadata.parse({ ...plan.metadata, obligation_ids: plan.verification?.criteria.items }, INTERPRETED),
     stages: plan.stages.map((stage) => ({
       stage_id: stage.stage_id,
       obligation: stage.obligation,
@@ -161,7 +164,7 @@ function verificationMetadata({ criteria, checks, results }: Verification): Veri
       id: token(id),
       head_sha,
       result,
-      evidence: evidence.map((entry) => KeptEvidence.parse(entry)),
+      evidence: evidence.map((entry) => KeptEvidence.parse(entry, INTERPRETED)),
       cause: CAUSES.has(cause) ? cause : 'unverified',
       attempts: [],
     })),

@@ -29,15 +29,21 @@ export function securityGate(
 ): SecurityVerdict {
   if (changedPaths === null) return { required: true, reason: 'the diff could not be read', paths: [] };
   const patterns = [...(securityPaths.length > 0 ? securityPaths : DEFAULT_PATHS), ...ALWAYS];
-  const isSensitive = picomatch(patterns.flatMap(globsOf), { dot: true, nocase: true, nonegate: true, windows: false });
-  const paths = changedPaths.filter((path) => isSensitive(path));
+  const paths = changedPaths.filter(matcherOf(patterns));
   const required = paths.length > 0;
   return { required, reason: `the change touches ${required ? 'a' : 'no'} sensitive path`, paths };
 }
 
 /** As in .gitignore: a bare name matches at any depth, and a folder covers all that is in it. */
-function globsOf(pattern: string): string[] {
-  const trimmed = pattern.replace(/\/$/, '');
-  const glob = trimmed.includes('/') ? trimmed.replace(/^\.?\//, '') : `**/${trimmed}`;
-  return /[^./]/.test(pattern) ? [glob, `${glob}/**`] : [];
+function matcherOf(patterns: string[]): (path: string) => boolean {
+  const globs = patterns.filter((pattern) => /[^./]/.test(pattern)).map((pattern) => pattern.replace(/\/$/, ''));
+  const names = globs.filter((glob) => !glob.includes('/'));
+  const places = globs.filter((glob) => glob.includes('/')).map((glob) => glob.replace(/^\.?\//, ''));
+  const options = { dot: true, nocase: true, nonegate: true, windows: false };
+  const isName = picomatch(names, options);
+  const isPlace = picomatch(
+    places.flatMap((place) => [place, `${place}/**`]),
+    options,
+  );
+  return (path) => isPlace(path) || path.split('/').some((name) => isName(name));
 }

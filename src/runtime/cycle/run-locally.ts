@@ -1,4 +1,5 @@
 import { EventEmitter, setMaxListeners } from 'node:events';
+import { findSandbox } from '../../checks/sandbox/sandbox.ts';
 import { branchOf } from '../../core/cycle/branch.ts';
 import type { FeatureReport } from '../../core/cycle/feature-report.ts';
 import { summarise } from '../../core/cycle/summary.ts';
@@ -34,6 +35,8 @@ const idOf = ({ inputs }: Launch) => inputs.feature_id;
 
 /** Drives features on this machine, several at a time. One that another process is driving is left to it. */
 export async function runLocally(repo: Repository, batch: Batch): Promise<FeatureReport[]> {
+  // Tried out now, beside the first agent, so that the first check need not wait for it.
+  if (batch.launches.some(({ inputs }) => inputs.config.sandbox !== 'off')) void findSandbox();
   try {
     return await runOnHistory(repo, batch);
   } catch (error) {
