@@ -107,6 +107,15 @@ describe('input that is refused', () => {
     expect(Number(counted)).toBeLessThan(12_000);
   });
 
+  test.each(['- [ ] Lines add\n', 'Lines must add.\n\n', '## Step 1: Add lines\n'])(
+    'refuses 200,000 of %j by the opening alone',
+    (passage) => {
+      const { code, message } = errorOf(() => manifestOf(passage.repeat(200_000)));
+      expect(code).toBe('SPEC_TOO_LARGE');
+      expect(Number(/at least (\d+)/.exec(message)?.[1])).toBeLessThan(25_000);
+    },
+  );
+
   test('takes 10,000 obligations, each with its own id', () => {
     const ids = manifestOf(many(10_000)).obligations.map(({ obligation_id }) => obligation_id);
     expect(new Set(ids.filter((id) => /^OBL-\d{10}$/.test(id))).size).toBe(10_000);

@@ -45,7 +45,7 @@ export function extractObligations(files: SpecFile[]): Extraction {
 
   const isProse = !documents.some(({ candidates }) => candidates.some(isStated));
   if (isProse) {
-    for (const document of documents) document.candidates = prose(document.sections.filter(isIncluded), []);
+    for (const document of documents) document.candidates = guessesIn(document.sections);
   }
   const stated = documents.flatMap(({ candidates, path }) =>
     candidates.filter(isStated).map((found) => ({ found, path })),
@@ -69,13 +69,16 @@ function refuseByOpening(files: SpecFile[]): void {
   for (const { text } of files) {
     const lines = text.split('\n');
     for (let length = MAX_OBLIGATIONS + 1000; 3 * length < lines.length; length *= 2) {
-      const found = findCandidates(readOutline(lines.slice(0, length).join('\n')));
-      refuseTooMany(found.filter((one) => one.rule.confidence === 'high' && isStated(one)).length, files);
+      const sections = readOutline(lines.slice(0, length).join('\n'));
+      const stated = findCandidates(sections).filter(isStated);
+      refuseTooMany(stated.length || guessesIn(sections).filter(isStated).length, files);
     }
   }
 }
 
 const isIncluded = ({ role }: Section): boolean => role !== 'excluded';
+
+const guessesIn = (sections: Section[]): Candidate[] => prose(sections.filter(isIncluded), []);
 
 function findCandidates(sections: Section[]): Candidate[] {
   let open = sections.filter(isIncluded);
