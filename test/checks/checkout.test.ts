@@ -86,6 +86,12 @@ describe.each([[[]], [['bwrap']]])('with the programs %j', (programs: string[]) 
     expect(output).toBe('dep committed');
     expect(project.has('node_modules/.cache')).toBe(false);
   });
+
+  test('packages above the repository are found, and the nearest node_modules can be written to', async () => {
+    const project = await enterProject({ 'package.json': '{}' }, { programs });
+    project.write({ '../node_modules/dep/index.js': 'module.exports = "dep"' });
+    expect(await project.output(`mkdir node_modules/.vite-temp && node -p 'require("dep")'`)).toBe('dep');
+  });
 });
 
 test("an overlay writes, deletes, and takes another commit's bytes, for one run", async () => {

@@ -28,12 +28,15 @@ export function borrowDependencies(root: string, dir: string, listing: Listing, 
 }
 
 /** Node also looks for packages above the repository. */
-export function borrowFromAbove(root: string, dir: string): void {
+export function borrowFromAbove(root: string, dir: string, hasSetup: boolean): void {
   const link = join(dirname(dir), 'node_modules');
   rmSync(link, { force: true, recursive: true });
   for (let folder = dirname(root); folder !== '/'; folder = dirname(folder)) {
     if (existsSync(join(folder, 'node_modules'))) {
       symlinkSync(join(folder, 'node_modules'), link);
+      // Vite writes into the nearest such folder, and the borrowed one is not the check's to change.
+      const own = join(dir, 'node_modules');
+      if (existsSync(join(dir, 'package.json')) && !isThere(own) && !hasSetup) mkdirSync(own);
       return;
     }
   }

@@ -46,7 +46,7 @@ export async function prepareCheckout(
   const editable = editableFolders(repo.root, dir, listing);
   if (editable.length > 0) checkout.env.PYTHONPATH = editable.join(delimiter);
 
-  borrowFromAbove(repo.root, dir);
+  borrowFromAbove(repo.root, dir, Boolean(config.setup));
   if (borrowsDependencies(config)) {
     borrowDependencies(repo.root, dir, listing);
     // These would reinstall the project into the user's own environment.
