@@ -127,6 +127,16 @@ describe('directly', () => {
     expect((await project.audit()).codes).toContain('SIGN_OFFS_UNTRUSTED');
   });
 
+  test('the template of a name links the tests that are made from it', async () => {
+    const project = finishedBranch();
+    project.write({
+      'test/table.test.js': `${HEADER}for (const n of [1]) test(\`row \${n}\`, () => assert.equal(code.f1(), n));\n`,
+    });
+    await project.surety('link', SPEC, 'FR-001', `row \${n}`);
+    const { data } = await project.json('audit', SPEC);
+    expect(data.entries[0]).toMatchObject({ proof: 'proven', tests: [{ name: 'row 1' }] });
+  });
+
   test('a suite, a file from another folder, a name made at run time and a document can be linked at once', async () => {
     const project = finishedBranch();
     project.write({

@@ -12,6 +12,8 @@ import type { Repository } from '../../git/repository.ts';
 export interface Catalog {
   paths: string[];
   tests: Named[];
+  /** Declarations whose names are filled in at run time. */
+  templates: Named[];
   /** Test files with names that only a run would show. */
   opaqueFiles: Set<string>;
 }
@@ -51,7 +53,8 @@ export async function catalogOf(
       const suites = name.split(SEPARATOR);
       return { name: suites.pop() ?? name, suites, file, titles: [] };
     });
-  return { paths, tests: [...seen, ...declared.flat().filter(({ computed }) => !computed)], opaqueFiles };
+  const tests = [...seen, ...declared.flat().filter(({ computed }) => !computed)];
+  return { paths, tests, templates: declared.flat().filter(({ computed }) => computed), opaqueFiles };
 }
 
 /** Every test, with those that need the change first. */

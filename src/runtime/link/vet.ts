@@ -75,7 +75,7 @@ function hintFor(link: string, featureId: string, key: string, catalog: Catalog)
 }
 
 /** Matches as an audit does, so that a link which is accepted here will count there. */
-function existenceTest(wanted: Subject[], { tests, paths, opaqueFiles }: Catalog) {
+function existenceTest(wanted: Subject[], { tests, templates, paths, opaqueFiles }: Catalog) {
   // Each link poses as an obligation, so that one pass over the tests says which links were found.
   const posing = wanted.flatMap((subject) =>
     subject.links.map((link) => ({
@@ -85,7 +85,7 @@ function existenceTest(wanted: Subject[], { tests, paths, opaqueFiles }: Catalog
     })),
   );
   const linksTo = linkFinder(posing);
-  const found = new Set(tests.flatMap((test) => Object.values(linksTo(test)).flat()));
+  const found = new Set([...tests, ...templates].flatMap((test) => Object.values(linksTo(test)).flat()));
   const isPresent = holdingAny(paths);
   return (subject: Subject, link: string): boolean =>
     found.has(link) ||

@@ -1,7 +1,8 @@
-import { groupBy } from '../../collections.ts';
+import { groupBy, unique } from '../../collections.ts';
 import { within } from '../../plan/paths.ts';
 import type { Subject } from '../evidence.ts';
 import type { Declaration } from '../sources/declaration.ts';
+import { languageOf } from '../sources/language.ts';
 import type { Sources } from '../sources/sources.ts';
 import { linkedFiles, linkFinder, type Named } from './links.ts';
 import { type Features, type Ownership, ownershipJudge } from './ownership.ts';
@@ -61,11 +62,14 @@ export function attributor(subjects: Subject[], features: Features, sources: Sou
       const earlier = declaration && earlierOf(declaration);
       return { ...citation, standing: ownerOf({ subject, citation, file: file ?? '', earlier, named }) };
     });
-    const { byName, byFile } = linksTo(test);
+    // A link may give a name as the source has it, such as "adds %i", for all the tests that are made from it.
+    const spellings = declaration && languageOf(declaration.file) === 'script' ? [test, declaration] : [test];
+    const found = spellings.map(linksTo);
+    const [byName, byFile] = [unique(found.flatMap((each) => each.byName)), found[0]?.byFile ?? []];
     // A link to a file does not take the tests in it that name some other requirement, or another feature's.
     const linked = cited.length === 0 ? [...byName, ...byFile] : byName;
     // Anyone may add a link, so one that the base lacks cannot show that the base delivered anything.
-    const onBase = new Set(Object.values(linksOnBaseTo(test)).flat());
+    const onBase = new Set(spellings.flatMap((each) => Object.values(linksOnBaseTo(each)).flat()));
     return [
       ...cited,
       ...linked.map(
