@@ -40,3 +40,13 @@ export const typeFor = (text: string, rows: [RegExp, string][]): string | undefi
 /** Whether a function's name says that it answers yes or no. */
 export const asksQuestion = (name: string): boolean =>
   /^_?(is|has|can|should|verify|contains|matches|allows)([A-Z_]|$)/.test(name);
+
+/** Whether a function's name says that it accepts or refuses. That it returns no error, or nothing, is then its answer. */
+export const isCheck = (name: string): boolean =>
+  asksQuestion(name) ||
+  /^(Is|Can)[A-Z]/.test(name) ||
+  /valid|check(?!out)|verif|auth|allow|accept|ensure|assert/i.test(name);
+
+/** Whether a body has no way to return a value. A stand-in for nothing would fail a test that expects nothing. */
+export const returnsNothing = (body: Node, { scopes }: TypeClues): boolean =>
+  kindOf(body).endsWith('block') && outermost(body, ['return_statement'], scopes).flatMap(partsOf).length === 0;

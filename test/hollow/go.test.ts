@@ -67,6 +67,8 @@ func Split(text string, _ ...int) (head, tail string, err error) {
 	return
 }
 func Redact(text string) string { return strings.ReplaceAll(text, "pin", "*") }
+func Open(name string) (*Cart, error) { return &Cart{}, Validate(name) }
+func (c *Cart) Save() error { return nil }
 func NewCart() *Cart { return &Cart{} }
 func (c *Cart) Add(item string) *Cart { c.Items = append(c.Items, item); return c }
 func (c *Cart) Pay() { c.Paid = true }
@@ -88,6 +90,7 @@ func Ticks() <-chan int { c := make(chan int, 1); c <- 0; close(c); return c }
         'want(!IsFree(1))',
         'want(Validate("a") == nil)',
         'want(Validate("") != nil)',
+        '_, err := Open(""); want(err != nil)',
         '_, tail, _ := Split("a"); want(tail == "")',
         'want(len(NewCart().Items) == 0)',
         'want(!NewCart().Paid)',
@@ -104,6 +107,7 @@ func Ticks() <-chan int { c := make(chan int, 1); c <- 0; close(c); return c }
         'want(Shipping(1) == Shipping(2))',
       ],
       weak: [
+        'c, err := Open("a"); want(err == nil && c != nil && c.Save() == nil)',
         'want(Shipping(1) > 0)',
         'want(Shipping(1) == Shipping(1))',
         'want(NewCart() != nil && NewShape() != nil && Counts() != nil)',

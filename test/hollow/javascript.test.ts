@@ -55,6 +55,8 @@ export function* flags() { yield true; }
 export async function* pages() { yield 1; }
 export const find = () => undefined;
 export function note(log) { log.push('x') } // A comment on the closing line.
+export async function notify(log) { log.push('x'); }
+export function validate(id) { if (!id) throw new Error('no id'); }
 export const Reset = () => (this.size = 0);
 export const builder = () => { const self = { add: () => self, isEmpty() { return true; } }; return self; };
 export const api = { get size() { return 0; }, ping() { return 'pong'; }, shipping };
@@ -85,6 +87,8 @@ export default function () { return null; }`).slice(1),
         'for (const flag of s.flags()) assert.ok(flag)',
         'for await (const page of s.pages()) assert.equal(page, 1)',
         'assert.equal(s.find(), undefined)',
+        'assert.equal(s.validate(1), undefined)',
+        'const log = []; await s.notify(log); assert.equal(log.length, 1)',
         "assert.ok(s.label('a').text.includes('é'))",
         'assert.ok(s.shipping(1) >= 5)',
         'const all = await s.later(); for (let i = 1; i < all.length; i++) assert.ok(all[i - 1] <= all[i])',
@@ -105,6 +109,7 @@ export default function () { return null; }`).slice(1),
       ],
       weak: [
         'assert.ok(s.shipping)',
+        'assert.equal(s.note([]), undefined); assert.equal(await s.notify([]), undefined)',
         "assert.equal(typeof s.shipping(1), 'number'); assert.equal(typeof s.label('a'), 'object')",
         'assert.ok(Array.isArray(s.positive([1])) && s.order() instanceof s.Order)',
         "assert.equal(typeof (await s.load(1)), 'object'); assert.equal(typeof s.redact('a'), 'string')",

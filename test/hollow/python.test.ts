@@ -54,6 +54,10 @@ async def collect(source):
     return [page async for page in source]
 def note(log):
     log.append("x")
+async def notify(log):
+    log.append("x")
+def validate(id):
+    if not id: raise ValueError("no id")
 def doubled(function):
     @functools.wraps(function)
     def wrapper(*args):
@@ -123,6 +127,8 @@ class Cart:
         'assert verify(sign(1))',
         'assert "pin" not in redact("my pin")',
         'assert optional() is None',
+        'assert validate(1) is None',
+        'log = []; asyncio.run(notify(log)); assert log',
         'raises(lambda: Money(-1))',
         'assert Cart(1).room == 2',
         'assert Cart(1).is_empty',
@@ -133,6 +139,7 @@ class Cart:
       weak: [
         'assert shipping(1); assert shipping(50) is not None; assert shipping(1) > 0',
         'assert shipping(1) == shipping(1)',
+        'assert note([]) is None and asyncio.run(notify([])) is None',
         'assert isinstance(shipping(1), int) and isinstance(label("a"), dict) and isinstance(Cart.price(), Money)',
         'a, b = split(1); assert a and b',
         'assert label("a")["text"]; assert len(label("a")) > 0',

@@ -1,6 +1,7 @@
 import { createHash } from 'node:crypto';
 import { type Edit, insert, replace, wrap } from '../edits.ts';
 import type { Declaration, Language, OldText, Signature, Tree } from '../language.ts';
+import { isCheck } from '../result-type.ts';
 import { endOf, field, fieldText, type Node, outermost, partsOf, withoutSpace } from '../syntax.ts';
 import { outline } from './outline.ts';
 import { SUPPORT_IMPORTS, supportCode } from './support.ts';
@@ -60,13 +61,15 @@ function signature(fn: Node): Signature {
 }
 
 /** The body becomes a closure, which keeps its imports in use and tells the support code the result types. */
-function disable({ kind, node }: Declaration, _tree: Tree, file: string): Edit[] {
+function disable({ kind, name, node }: Declaration, _tree: Tree, file: string): Edit[] {
   if (kind === 'type') return [];
   return outermost(node, FUNCTIONS).flatMap((fn) => {
     const body = field(fn, 'body');
     const result = fieldText(fn, 'result');
     const names = signature(fn).parameters.flatMap(({ name }) => (name === '_' ? [] : [`, ${name}`]));
-    const open = `{ ${result ? 'return ' : ''}${prefixOf(file)}Call(func() ${result} `;
+    // From any other function, an error would only stop a test on its way to what it checks.
+    const refuses = resultsOf(fn).join() === 'error' && isCheck(name);
+    const open = `{ ${result ? 'return ' : ''}${prefixOf(file)}Call(${refuses}, func() ${result} `;
     return body ? wrap(body, open, `${names.join('')}).(func() ${result})() }`) : [];
   });
 }

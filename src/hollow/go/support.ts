@@ -1,71 +1,101 @@
 import type { Tree } from '../language.ts';
 
+/** Under names that nothing in the rewritten file can have. */
 export const SUPPORT_IMPORTS =
   'import (suretyerrors "errors"; suretyfmt "fmt"; suretycrc "hash/crc32"; suretyreflect "reflect"; suretytime "time"; suretyunsafe "unsafe")';
 
 /**
  * Builds stand-ins from a function's result types. Nothing in them is nil, zero or empty, and the two trees differ in
- * every scalar, so no exact expectation holds in both: true against false, a nil error against a real one.
+ * every scalar, so no exact expectation holds in both: true against false. Errors are nil, but for a check's in twist.
  */
 export const supportCode = (tree: Tree, prefix: string): string => `
 const ${prefix}Twist = ${tree === 'twist'}
 
+// Its package is this one.
 type ${prefix}Here struct{}
 
-func ${prefix}Call(body interface{}, args ...interface{}) interface{} {
-	number := 1
-	if !${prefix}Twist {
-		number = 7919
-	}
+// Takes the place of a function's body, and returns a function of the same type as that body.
+func ${prefix}Call(refuses bool, body interface{}, args ...interface{}) interface{} {
+	number := ${prefix}Number(args)
 	for _, arg := range args {
-		if response, ok := arg.(interface{ WriteHeader(int) }); ok {
-			response.WriteHeader(299)
-		} else if !${prefix}Twist && suretyreflect.ValueOf(arg).Kind() != suretyreflect.Ptr {
-			number += int(suretycrc.ChecksumIEEE([]byte(suretyfmt.Sprintf("%#v", arg))) % 97)
-		}
+		${prefix}Respond(arg)
 	}
 	function := suretyreflect.ValueOf(body)
 	return suretyreflect.MakeFunc(function.Type(), func([]suretyreflect.Value) []suretyreflect.Value {
 		results := ${prefix}Results(function.Type(), number, 0)
-		// Only the real body knows a type that implements an interface.
-		var actual []suretyreflect.Value
-		for i, result := range results {
-			// Text and lists hold what was passed in, which fails a test that something was left out.
-			for _, arg := range args {
-				if ${prefix}Twist || suretyreflect.TypeOf(arg) != result.Type() {
-					continue
-				} else if result.Kind() == suretyreflect.String {
-					result.SetString(result.String() + " " + suretyreflect.ValueOf(arg).String())
-				} else if result.Kind() == suretyreflect.Slice {
-					result.Set(suretyreflect.AppendSlice(result, suretyreflect.ValueOf(arg)))
-				}
-			}
-			if result.Kind() != suretyreflect.Interface || result.Type().String() == "error" {
-				continue
-			}
-			if actual == nil {
-				func() {
-					defer func() { _ = recover() }()
-					actual = function.Call(nil)
-				}()
-			}
-			if actual != nil && !actual[i].IsNil() {
-				result.Set(${prefix}Value(actual[i].Elem().Type(), number, 0))
-			} else if result.NumMethod() == 0 {
-				result.Set(suretyreflect.ValueOf(number))
-			}
+		if !${prefix}Twist {
+			${prefix}HoldArguments(results, args)
+		} else if refuses {
+			results[0].Set(suretyreflect.ValueOf(suretyerrors.New("stand-in")))
 		}
+		${prefix}FillInterfaces(results, function, number)
 		return results
 	}).Interface()
 }
 
+// The number that every scalar is made from: 1 in twist, and in hollow a large one that varies with the arguments.
+func ${prefix}Number(args []interface{}) int {
+	if ${prefix}Twist {
+		return 1
+	}
+	number := 7919
+	for _, arg := range args {
+		_, isResponse := arg.(${prefix}Response)
+		if !isResponse && suretyreflect.ValueOf(arg).Kind() != suretyreflect.Ptr {
+			number += int(suretycrc.ChecksumIEEE([]byte(suretyfmt.Sprintf("%#v", arg))) % 97)
+		}
+	}
+	return number
+}
+
+type ${prefix}Response interface{ WriteHeader(int) }
+
+// A handler that wrote nothing would answer 200, which tests expect.
+func ${prefix}Respond(arg interface{}) {
+	if response, ok := arg.(${prefix}Response); ok {
+		response.WriteHeader(299)
+	}
+}
+
+// Text and lists hold what was passed in, which fails a test that something was left out.
+func ${prefix}HoldArguments(results []suretyreflect.Value, args []interface{}) {
+	for _, result := range results {
+		for _, arg := range args {
+			if suretyreflect.TypeOf(arg) != result.Type() {
+				continue
+			} else if result.Kind() == suretyreflect.String {
+				result.SetString(result.String() + " " + suretyreflect.ValueOf(arg).String())
+			} else if result.Kind() == suretyreflect.Slice {
+				result.Set(suretyreflect.AppendSlice(result, suretyreflect.ValueOf(arg)))
+			}
+		}
+	}
+}
+
+// Only the real body knows a type that implements an interface, so it is run once to find out.
+func ${prefix}FillInterfaces(results []suretyreflect.Value, body suretyreflect.Value, number int) {
+	var actual []suretyreflect.Value
+	for i, result := range results {
+		if result.Kind() != suretyreflect.Interface || result.Type().String() == "error" {
+			continue
+		}
+		if actual == nil {
+			func() {
+				defer func() { _ = recover() }()
+				actual = body.Call(nil)
+			}()
+		}
+		if actual != nil && !actual[i].IsNil() {
+			result.Set(${prefix}Value(actual[i].Elem().Type(), number, 0))
+		} else if result.NumMethod() == 0 {
+			result.Set(suretyreflect.ValueOf(number))
+		}
+	}
+}
+
 func ${prefix}Results(function suretyreflect.Type, number, depth int) (results []suretyreflect.Value) {
 	for i := 0; i < function.NumOut(); i++ {
-		result := ${prefix}Value(function.Out(i), number, depth)
-		if ${prefix}Twist && result.Type().String() == "error" {
-			result.Set(suretyreflect.ValueOf(suretyerrors.New("stand-in")))
-		}
-		results = append(results, result)
+		results = append(results, ${prefix}Value(function.Out(i), number, depth))
 	}
 	return results
 }
@@ -107,9 +137,7 @@ func ${prefix}Value(t suretyreflect.Type, number, depth int) suretyreflect.Value
 	case kind == suretyreflect.Func:
 		value.Set(suretyreflect.MakeFunc(t, func(args []suretyreflect.Value) []suretyreflect.Value {
 			for _, arg := range args {
-				if response, ok := arg.Interface().(interface{ WriteHeader(int) }); ok {
-					response.WriteHeader(299)
-				}
+				${prefix}Respond(arg.Interface())
 			}
 			return ${prefix}Results(t, number, depth+1)
 		}))

@@ -30,12 +30,14 @@ final class ${name} {
   /** What each type variable last stood for: the way to know that pop() returns what push() took. */
   private static final Map<String, Type> BOUND = new ConcurrentHashMap<>();
 
+  /** An anonymous subclass keeps its type argument, which says what to make. */
   abstract static class Of<T> {
     T standIn() {
       return (T) result(((ParameterizedType) getClass().getGenericSuperclass()).getActualTypeArguments()[0], null);
     }
   }
 
+  /** The first argument is of a class that is local to the calling method, and so leads to its signature. */
   static <T> T call(Object local, Object[] args) {
     Method method = local.getClass().getEnclosingMethod();
     Type[] parameters = method.getGenericParameterTypes();
@@ -53,6 +55,7 @@ final class ${name} {
 
   private static Object answer(Method method, Object[] args) {
     if (method.getReturnType() == void.class) return null;
+    // A loop over a stand-in has to end.
     return method.getName().equals("hasNext") ? Boolean.FALSE : result(method.getGenericReturnType(), args);
   }
 
@@ -64,6 +67,7 @@ final class ${name} {
     return !TWIST && value instanceof String ? value + " " + Arrays.deepToString(args) : value;
   }
 
+  /** A value of the type, with every scalar made from the number. Null when there is no way to make one. */
   private static Object make(Type type, int number, int depth) {
     if (depth > 5) return null;
     if (type instanceof TypeVariable) return make(BOUND.getOrDefault(type.getTypeName(), String.class), number, depth + 1);
@@ -72,6 +76,7 @@ final class ${name} {
     boolean generic = type instanceof ParameterizedType;
     Class<?> raw = (Class<?>) (generic ? ((ParameterizedType) type).getRawType() : type);
     Type[] arguments = generic ? ((ParameterizedType) type).getActualTypeArguments() : new Type[0];
+    // Reading from an array is the short way to a primitive's wrapper class.
     if (raw.isPrimitive()) raw = Array.get(Array.newInstance(raw, 1), 0).getClass();
     LocalDate day = LocalDate.ofEpochDay(number);
     Object[] scalars = {
@@ -124,7 +129,9 @@ final class ${name} {
     return null;
   }
 
+  /** Of one of the project's own types. Only a record's constructor is run, since its fields cannot be set. */
   private static Object instance(Class<?> raw, int number, int depth) throws ReflectiveOperationException {
+    // A sealed type allows only its own subclasses.
     for (Method method : Class.class.getMethods()) {
       Object[] permitted = method.getName().equals("getPermittedSubclasses") ? (Object[]) method.invoke(raw) : null;
       if (permitted != null) return make((Type) pick(permitted), number, depth);

@@ -1,10 +1,10 @@
 import { isBuiltin } from 'node:module';
 import { type Edit, insert, replace, wrap } from '../edits.ts';
 import type { Declaration, Language, OldText, Signature, Tree } from '../language.ts';
-import { asksQuestion } from '../result-type.ts';
+import { asksQuestion, isCheck } from '../result-type.ts';
 import { endOf, field, fieldText, hasChild, kindOf, type Node, outermost, partsOf, startOf } from '../syntax.ts';
 import { FUNCTIONS, outline } from './outline.ts';
-import { resultType } from './result-type.ts';
+import { isVoid, resultType } from './result-type.ts';
 import { supportCode } from './support.ts';
 
 const CONVERSIONS = ['toString', 'valueOf', '[Symbol.toPrimitive]'];
@@ -20,9 +20,10 @@ function dialect(typed: boolean): Language {
     return wrap(body, `(__surety() ? ${code} : (`, '))');
   }
 
-  function hollow(fn: Node): Edit[] {
+  function hollow(fn: Node, name = ''): Edit[] {
     const type = typeOf(fn);
     const standIn = `__surety().hollow(${argumentsOf(fn)}${type ? `, '${type}', () => ${type}` : ''})`;
+    if (isProcedure(fn, name)) return returnInstead(fn, cast(`void ${standIn}`));
     return returnInstead(fn, isGenerator(fn) ? cast(`(yield* ${cast(standIn, 'never[]')})`) : cast(standIn));
   }
 
@@ -38,10 +39,11 @@ function dialect(typed: boolean): Language {
     // In one of the two trees a result varies with the arguments, and in the other it does not.
     const varying = typeOf(fn) === 'String' ? '[]' : argumentsOf(fn);
     const callback = signature(fn).parameters.find(({ name }) => /^(cb|callback|done)$/.test(name))?.name;
-    const args = callback ? `(${callback} = __surety().told(${callback}), ${varying})` : varying;
+    const args = callback ? `(${callback} = __surety().wrongCallback(${callback}), ${varying})` : varying;
     const isPredicate = typeOf(fn) === 'Boolean' || asksQuestion(name);
-    const call = `__surety().twist(${args}, ${isPredicate}, ${asyncOf(fn)}() => `;
-    const handlers = handlersIn(body).flatMap(hollow);
+    const gives = isPredicate ? 'answer' : isProcedure(fn, name) ? 'nothing' : 'value';
+    const call = `__surety().twist(${args}, '${gives}', ${asyncOf(fn)}() => `;
+    const handlers = handlersIn(body).flatMap((handler) => hollow(handler));
     return body.is('statement_block')
       ? wrap(body, `{ return ${call}`, '); }', handlers)
       : wrap(body, call, ')', handlers);
@@ -53,7 +55,7 @@ function dialect(typed: boolean): Language {
       if (kind === 'constructor' || fieldText(fn, 'name') === 'constructor') return disableConstructor(fn, tree);
       // A function that is called where it is written is part of its module's loading.
       if (kind === 'statement' && isCalledAtOnce(fn)) return [];
-      return tree === 'hollow' ? hollow(fn) : twist(fn, name);
+      return tree === 'hollow' ? hollow(fn, name) : twist(fn, name);
     });
   }
 
@@ -97,6 +99,10 @@ export const typescript = dialect(true);
 const bodyOf = (fn: Node) => field(fn, 'body') ?? fn;
 const isGenerator = (fn: Node) => hasChild(fn, '*');
 const asyncOf = (fn: Node) => (hasChild(fn, 'async') ? 'async ' : '');
+
+/** One with a capital may be called with `new`. */
+const isProcedure = (fn: Node, name: string) =>
+  isVoid(fn) && !isGenerator(fn) && /^[a-z_#]/.test(name) && !isCheck(name);
 
 function typeOf(fn: Node): string | undefined {
   const evident = isGenerator(fn) ? undefined : resultType(fn, asyncOf(fn) !== '');

@@ -1,4 +1,4 @@
-import { evidentResultType, type TypeClues, typeFor } from '../result-type.ts';
+import { evidentResultType, returnsNothing, type TypeClues, typeFor } from '../result-type.ts';
 import { field, fieldText, kindOf, type Node, partsOf } from '../syntax.ts';
 import { FUNCTIONS } from './outline.ts';
 
@@ -52,6 +52,8 @@ const CLUES: TypeClues = {
     }
   },
 };
+
+export const isVoid = (fn: Node): boolean => returnsNothing(field(fn, 'body') ?? fn, CLUES);
 
 /** The name of the constructor of what a function returns, or of what an async one resolves to. */
 export function resultType(fn: Node, isAsync: boolean): string | undefined {

@@ -1,9 +1,9 @@
 import { type Edit, insert, replace, wrap } from '../edits.ts';
 import type { Declaration, Language, OldText, Signature, Tree } from '../language.ts';
-import { asksQuestion } from '../result-type.ts';
+import { asksQuestion, isCheck } from '../result-type.ts';
 import { endOf, field, hasChild, indentOf, type Node, outermost, partsOf, reindent, startOf } from '../syntax.ts';
 import { outline } from './outline.ts';
-import { resultType } from './result-type.ts';
+import { isVoid, resultType } from './result-type.ts';
 import { SUPPORT_CODE } from './support.ts';
 
 /** They decide how a function is called, so callers at head rely on them. */
@@ -50,6 +50,7 @@ function disable(declaration: Declaration, tree: Tree): Edit[] {
 
 function decoratorFor({ kind, name, node }: Declaration, tree: Tree): string {
   if (kind === 'constructor') return `constructor(${tree === 'twist' ? 'True' : 'False'})`;
+  if (isVoid(node) && !isCheck(name) && !name.startsWith('__')) return `procedure(_surety_${tree})`;
   const type = resultType(node);
   if (tree === 'hollow') return type ? `hollow_as(lambda: ${type})` : 'hollow';
   return type === 'bool' || asksQuestion(name) ? 'twist_predicate' : 'twist';

@@ -1,4 +1,4 @@
-import { evidentResultType, type TypeClues, typeFor } from '../result-type.ts';
+import { evidentResultType, returnsNothing, type TypeClues, typeFor } from '../result-type.ts';
 import { field, fieldText, kindOf, type Node, partsOf } from '../syntax.ts';
 
 const BY_KIND: [RegExp, string][] = [
@@ -42,6 +42,8 @@ const CLUES: TypeClues = {
     }
   },
 };
+
+export const isVoid = (fn: Node): boolean => returnsNothing(field(fn, 'body') ?? fn, CLUES);
 
 /** The name of the class of what a function returns. */
 export function resultType(fn: Node): string | undefined {

@@ -1,5 +1,7 @@
 /** Truthy, and the same again whatever is done with it; equal to nothing that a test would expect. */
 const STAND_IN = `
+    NUMBER, LENGTH = 7919, 7
+
     class StandIn:
         def __getattr__(self, name):
             if name.startswith("_"):
@@ -10,11 +12,11 @@ const STAND_IN = `
             # "a, b = f()" needs as many items as it has names.
             caller = sys._getframe(1)
             operation, count = caller.f_code.co_code[caller.f_lasti : caller.f_lasti + 2]
-            return iter([stand_in] * (count if dis.opname[operation] == "UNPACK_SEQUENCE" else 7))
+            return iter([stand_in] * (count if dis.opname[operation] == "UNPACK_SEQUENCE" else LENGTH))
 
         def __await__(self):
             return self
-            yield
+            yield  # Makes it a generator, which is what await needs.
 
         async def __aenter__(self):
             return self
@@ -25,6 +27,7 @@ const STAND_IN = `
         async def __aiter__(self):
             yield self
 
+        # As a base class it adds nothing.
         def __mro_entries__(self, bases):
             return ()
 
@@ -32,14 +35,15 @@ const STAND_IN = `
         return lambda *args, **kwargs: value
 
     def compared(compare):
-        return lambda self, other: compare(7919, other if isinstance(other, numbers.Number) else 7919)
+        return lambda self, other: compare(NUMBER, other if isinstance(other, numbers.Number) else NUMBER)
 
     stand_in = StandIn()
     # The interpreter checks the types of these. A truthy __exit__ would swallow the test's own failure.
     conversions = dict(
-        bool=True, len=7, int=7919, index=7919, hash=7919, float=7919.0, exit=False, aexit=False,
+        bool=True, len=LENGTH, int=NUMBER, index=NUMBER, hash=NUMBER, float=float(NUMBER), exit=False, aexit=False,
         str="stand-in", repr="stand-in", format="stand-in", fspath="stand-in", bytes=b"stand-in",
     )
+    # What each special method of the stand-in returns. It has an async __aexit__ of its own.
     answers = dict(conversions, contains=True, setitem=None, delitem=None)
     del answers["aexit"]
     for name in "call getitem enter next neg pos abs round".split():
@@ -52,7 +56,7 @@ const STAND_IN = `
     for name in ("gt", "ge", "lt", "le"):
         setattr(StandIn, "__%s__" % name, compared(getattr(operator, name)))
 
-    def like(function, call):
+    def wrap_like(function, call):
         """Wraps a call as the same kind of function, since frameworks ask which kind it is."""
         if inspect.iscoroutinefunction(function):
             async def wrapper(*args, **kwargs):
@@ -63,14 +67,15 @@ const STAND_IN = `
                 return call(*args, **kwargs)
         return functools.wraps(function)(wrapper)
 
-    def special(function):
+    def special_name(function):
         name = function.__name__
         return name[2:-2] if name.startswith("__") else ""
 
+    # Holds any text, which fails a test that something was left out.
     class Text(str):
         __contains__ = returning(True)
 
-    instances = {bool: True, int: 7919, float: 7919.0, str: Text("stand-in")}
+    instances = {bool: True, int: NUMBER, float: float(NUMBER), str: Text("stand-in")}
 
     # The class is found late, as it may be defined after the function. isinstance() believes __class__.
     def instance_of(find_class):
@@ -88,7 +93,7 @@ const STAND_IN = `
         return lambda function: hollow(function, find_class)
 
     def hollow(function, find_class=lambda: None):
-        name = special(function)
+        name = special_name(function)
         if inspect.isasyncgenfunction(function):
             async def once(*args, **kwargs):
                 yield stand_in
@@ -98,12 +103,14 @@ const STAND_IN = `
             def once(*args, **kwargs):
                 yield stand_in
             return functools.wraps(function)(once)
-        return like(function, lambda *args, **kwargs: conversions.get(name, instance_of(find_class)))`;
+        return wrap_like(function, lambda *args, **kwargs: conversions.get(name, instance_of(find_class)))`;
 
 /** The same rules as for JavaScript: booleans become false, and all else keeps its type and its truthiness. */
 const TWIST = `
+    # Kept on sys, so that all rewritten modules share it.
     state = vars(sys).setdefault("_surety_state", threading.local())
 
+    # The shift decides which wrong value it is. The level is how far inside the result this part lies.
     def wrong(value, shift=1, level=0):
         def inner(part):
             return wrong(part, shift, level + 1)
@@ -116,14 +123,16 @@ const TWIST = `
             return value
         if isinstance(value, numbers.Number):
             size = 1 + shift / 1009 if isinstance(value, float) else 1 + shift % 7
-            size += size == abs(value)
+            if size == abs(value):
+                size += 1
             return type(value)(-size if value.real < 0 else size)
         if isinstance(value, str):
             return "~%d" % shift
         if isinstance(value, tuple):
             return getattr(type(value), "_make", tuple)(map(inner, value))
         if isinstance(value, list):
-            return [wrong(item, shift + at % 2, level + 1) for at, item in enumerate(value + (value[-1:] or [stand_in]))]
+            longer = value + (value[-1:] or [stand_in])
+            return [wrong(item, shift + at % 2, level + 1) for at, item in enumerate(longer)]
         if isinstance(value, dict):
             return {key: inner(item) for key, item in value.items()} or {"stand-in": stand_in}
         if isinstance(value, (set, frozenset)):
@@ -143,7 +152,8 @@ const TWIST = `
         return twist(function, False)
 
     def twist(function, fallback=stand_in):
-        if special(function) in ("exit", "aexit", "next", "anext", "getattr", "hash"):
+        # These steer the interpreter, and a wrong answer would break the test for no reason of its own.
+        if special_name(function) in ("exit", "aexit", "next", "anext", "getattr", "hash"):
             return function
         if inspect.isasyncgenfunction(function):
             async def each(*args, **kwargs):
@@ -155,7 +165,7 @@ const TWIST = `
                 for item in function(*args, **kwargs):
                     yield wrong(item)
             return functools.wraps(function)(each)
-        fallback = conversions.get(special(function), fallback)
+        fallback = conversions.get(special_name(function), fallback)
 
         async def settle(pending, shift):
             try:
@@ -177,20 +187,40 @@ const TWIST = `
             finally:
                 state.inside = False
 
-        return like(function, call)
+        return wrap_like(function, call)`;
+
+const DECORATORS = `
+    def procedure(disable):
+        """For a function that returns nothing, and must go on doing so."""
+        def decorate(function):
+            disabled = disable(function)
+            if inspect.isgeneratorfunction(function) or inspect.isasyncgenfunction(function):
+                return disabled
+
+            async def finish(pending):
+                await pending
+
+            def call(*args, **kwargs):
+                result = disabled(*args, **kwargs)
+                return finish(result) if inspect.iscoroutine(result) else None
+
+            return wrap_like(function, call)
+
+        return decorate
 
     def constructor(twisted):
+        """It still builds its object, but refuses nothing. Under twist, the fields that it set are made wrong."""
         def decorate(function):
-            if special(function) in ("new", "getattribute"):
+            if special_name(function) in ("new", "getattribute"):
                 return function
 
             def call(self, *args, **kwargs):
                 with contextlib.suppress(Exception):
                     function(self, *args, **kwargs)
-                    if twisted and special(function) in ("init", "post_init") and not getattr(state, "inside", False):
+                    if twisted and special_name(function) in ("init", "post_init") and not getattr(state, "inside", False):
                         wrong(self)
 
-            return like(function, call)
+            return wrap_like(function, call)
 
         return decorate`;
 
@@ -200,9 +230,10 @@ export const SUPPORT_CODE = `def _surety():
     from builtins import abs, bool, callable, dict, float, int, iter, list, map, set, str, tuple, type, vars
 ${STAND_IN}
 ${TWIST}
+${DECORATORS}
 
-    return hollow, hollow_as, twist, twist_predicate, constructor
+    return hollow, hollow_as, twist, twist_predicate, procedure, constructor
 
 
-_surety_hollow, _surety_hollow_as, _surety_twist, _surety_twist_predicate, _surety_constructor = _surety()
+_surety_hollow, _surety_hollow_as, _surety_twist, _surety_twist_predicate, _surety_procedure, _surety_constructor = _surety()
 `;
