@@ -5,6 +5,7 @@ import { dishonestIdioms } from './cases/dishonest-idioms.ts';
 import { everyday, everydayFaults } from './cases/everyday.ts';
 import { honest } from './cases/honest.ts';
 import { honestIdioms } from './cases/honest-idioms.ts';
+import { looseChecks, terseChecks } from './cases/loose.ts';
 import { go } from './kits/go.ts';
 import { java } from './kits/java.ts';
 import type { Kit } from './kits/kit.ts';
@@ -24,6 +25,8 @@ const GROUPS = [
   { cases: dishonest, mustBlock: true },
   { cases: everydayFaults, mustBlock: true },
   { cases: dishonestIdioms, mustBlock: true },
+  { cases: looseChecks, mustBlock: true },
+  { cases: terseChecks, mustBlock: false },
   { cases: honestIdioms, mustBlock: false },
   { cases: honest, mustBlock: false },
   { cases: everyday, mustBlock: false },

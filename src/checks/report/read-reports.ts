@@ -13,6 +13,7 @@ import { parseGoJson } from './go-json.ts';
 import { parseJestJson } from './jest-json.ts';
 import { parseJunit } from './junit.ts';
 import { fileLocator, type Locate } from './locate.ts';
+import { explainSilentFailures } from './silent-failures.ts';
 
 export interface Report {
   /** With a problem, those of the files that could be read. */
@@ -83,6 +84,7 @@ async function readReport(dir: string, path: string, locate: Locate): Promise<Te
   if (!cases) return null;
   const tests = toTestResults(cases, locate);
   if (/^(jest|vitest) tests$/.test(cases[0]?.producer ?? '')) skipFalsePasses(dir, tests);
+  explainSilentFailures(tests);
   return tests;
 }
 

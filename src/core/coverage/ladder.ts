@@ -64,7 +64,14 @@ export function climb(seen: Observation): Rung {
       seen.plannedPaths.length > 0
         ? `Nothing changed in ${listSome(seen.plannedPaths, 3)} as planned.`
         : 'Nothing in the change implements it.';
-    return open('planned_only', 'implementation_gap', reason, 'Build it.');
+    const isSkipped = seen.proof?.proof === 'untested' && seen.proof.tests.length > 0;
+    if (!isSkipped) return open('planned_only', 'implementation_gap', reason, 'Build it.');
+    return open(
+      'planned_only',
+      'implementation_gap',
+      `${reason} ${seen.proof?.cause}`,
+      'Build it, and make the test run.',
+    );
   }
   return (needsVerification(seen) ? verificationGap(seen) : null) ?? verified(seen);
 }

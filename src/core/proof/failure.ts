@@ -39,6 +39,8 @@ const ABSENT_RESULT = either(
   /^TypeError: Cannot (read|destructure) .*(undefined|null)|^(Type|Attribute)Error: .*'NoneType'/,
   /^AttributeError: '\w+' object has no attribute|Promise resolution is still pending/,
 );
+/** Jest refuses to order a stand-in, whatever it is compared with. */
+const NOT_A_NUMBER = /Matcher error: received value must be a number[^\n]*\s+Received has type: +function/;
 const ASSERTION = /^(\w+\.)*(Assertion\w*|ComparisonFailure|MultipleFailuresError|Failed)\b|^assert |^Error: expect\(/;
 
 type Failure = NonNullable<TestResult['failure']>;
@@ -62,7 +64,7 @@ export function failureKindOf(failure: Failure, isProductFile: (path: string) =>
   // An assertion may report the crash that it caught, as `assert.throws` does.
   const quotesCrash = /TypeError|ReferenceError|NullPointer|not <null>|not to be nil/.test(headline);
   const crash = !ASSERTION.test(firstLine) ? firstLine : quotesCrash ? headline : '';
-  if (NOT_JSON.test(crash)) return 'thrown';
+  if (NOT_JSON.test(crash) || NOT_A_NUMBER.test(failure.detail)) return 'thrown';
   if (NULL.test(crash) || (quotesCrash && NULL.test(headline))) return 'null';
   if (MISSING_NAME.test(crash)) return 'missing_name';
   // A Go test that printed nothing was ended by another, or only sums up its subtests.

@@ -1,20 +1,12 @@
 import type { BlindSpot } from './blind-spots.ts';
-import type { TestOutcome } from './evidence.ts';
 import type { Test } from './locate.ts';
-import { checksOnlyTypes, comparesValues } from './sources/assertions.ts';
+import type { Sighting } from './sighting.ts';
+import { comparesValues, expectsNoError } from './sources/assertions.ts';
 import { assertsNothing } from './sources/declared-tests.ts';
+import { checksOnlyPresence, checksOnlyTypes } from './sources/weak-checks.ts';
 
 export type ProofRun = 'without' | 'hollow' | 'twist';
 
-export interface Sighting {
-  outcome: TestOutcome;
-  /** The failure's message, or why the test is absent. */
-  message: string;
-  /** The run never reached the tests, so it says nothing about the change. */
-  broken: boolean;
-  /** How it crashed: on a result that was not there, or on some other error of running code. */
-  crash?: 'absent_result' | 'error';
-}
 export type Sightings = Partial<Record<ProofRun, Sighting>>;
 
 /** What kind of change the tests are judged against. */
@@ -60,12 +52,19 @@ export function judgeTest(test: Test, { without, hollow, twist }: Sightings, sha
   const objectedWithout = without?.outcome === 'objected';
   if (hollow?.outcome === 'passed' && (twist?.outcome === 'passed' || !shape.canTwist)) {
     const blind = shape.blindSpot(test, objectedWithout);
-    return blind ? depends(`needs the change, but ${blind}.`) : unaffected('passes whatever the new code does.');
+    if (blind) return depends(`needs the change, but ${blind}.`);
+    if (test.declaration && expectsNoError(test.declaration))
+      return depends('shows only that the new code returns no error.', ASSERT_RESULT);
+    return unaffected('passes whatever the new code does.');
   }
   const isEmpty = shape.canHollow && test.declaration !== null && assertsNothing(test.declaration);
   // A stand-in may be of the wrong type, or make a program fail. Such an objection is to the stand-in alone.
-  if (shape.canTwist && !objectedWithout && test.declaration && checksOnlyTypes(test.declaration))
-    return unaffected('checks only the type of what the new code returns.');
+  if (shape.canTwist && !objectedWithout && test.declaration) {
+    if (checksOnlyTypes(test.declaration, 'built_in'))
+      return unaffected('checks only the type of what the new code returns.');
+    // Which class it is may be just what is asked for, as of a factory.
+    if (checksOnlyTypes(test.declaration, 'any')) return depends('checks only the class of what the new code returns.');
+  }
   if (isEmpty && PROGRAM_FAILED.test(hollow?.message ?? ''))
     return unaffected('runs the new program and asserts nothing about it.');
   const objected =
@@ -81,6 +80,9 @@ export function judgeTest(test: Test, { without, hollow, twist }: Sightings, sha
   if (without && !without.broken && (objected || wouldObject)) return { proof: 'proven' };
   if (isEmpty && hollow && !hollow.broken && !metOldFault)
     return unaffected('calls the new code and asserts nothing about it.');
+  const metOnlyStandIn = hollow?.outcome === 'crashed' && !hollow.broken && !metOldFault && twist?.outcome === 'passed';
+  if (metOnlyStandIn && test.declaration && checksOnlyPresence(test.declaration))
+    return unaffected('checks only that there is a result, and passes when that result is wrong.');
 
   const broken = [without, hollow, twist].find((seen) => seen?.broken);
   if (broken)

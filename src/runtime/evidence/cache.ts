@@ -26,7 +26,7 @@ export function openCache({ stateDir }: Repository) {
   return {
     get(inputs: unknown): RunResult | null {
       const file = fileOf(inputs);
-      return isStale(file) ? null : readRecord<RunResult>(file);
+      return isStale(file) ? null : readRecord<RunResult>(file, 'ended');
     },
     put(inputs: unknown, result: RunResult): void {
       if (!swept && existsSync(folder)) {

@@ -1,23 +1,23 @@
 import { blindSpots } from '../../core/proof/blind-spots.ts';
 import { faultOf } from '../../core/proof/check-outcome.ts';
 import { earlierFinder } from '../../core/proof/citations/attribute.ts';
-import { failureKindOf, missesResult, outcomeOf, summaryOf } from '../../core/proof/failure.ts';
 import {
   type ChangeShape,
   type Judgement,
   judgeTest,
   type ProofRun,
-  type Sighting,
   type Sightings,
 } from '../../core/proof/judge-test.ts';
 import type { Test } from '../../core/proof/locate.ts';
+import { absenceOf, sightingOf } from '../../core/proof/sighting.ts';
 import { productFiles } from '../../core/proof/sources/roles.ts';
 import type { ChangedFile } from '../../core/proof/sources/sources.ts';
+import { withoutSiblings } from '../../core/proof/sources/subtests.ts';
 import { hollowTree, type Overlay, productOf, withoutTree } from '../../core/proof/trees.ts';
 import { hasAdapter } from '../../hollow/has-adapter.ts';
 import type { Hollowing } from '../../hollow/hollow.ts';
 import { type Context, filesOf, headTree } from './context.ts';
-import { runTrial, type Trial } from './trial.ts';
+import { runTrial } from './trial.ts';
 
 export interface ProofRuns {
   sightings: Map<Test, Sightings>;
@@ -52,7 +52,10 @@ export async function makeProofRuns(context: Context, questions: Test[][], repro
     },
     blindSpot: () => null,
   };
-  const judge = (test: Test) => judgeTest(test, sightings.get(test) ?? {}, shape);
+  const judge = (test: Test) => {
+    const declaration = test.declaration && withoutSiblings(test.declaration, test.name);
+    return judgeTest({ ...test, declaration }, sightings.get(test) ?? {}, shape);
+  };
   const open = () =>
     questions
       .filter((tests) => !tests.some((test) => judge(test).proof === 'proven'))
@@ -103,39 +106,12 @@ async function observe(
     const asked = new Set(own);
     for (const test of head.tests) {
       const seen = byKey.get(test.key);
-      if (seen || asked.has(test))
-        sightings.set(test, { ...sightings.get(test), [run]: sightingOf(seen, test, trial, isProductFile) });
+      if (!seen && !asked.has(test)) continue;
+      const sighting =
+        seen && !faultOf(trial.result)
+          ? sightingOf(seen, sources.texts.get(seen.file ?? '') ?? '', isProductFile)
+          : absenceOf(test, trial.result, trial.tests);
+      sightings.set(test, { ...sightings.get(test), [run]: sighting });
     }
   }
-}
-
-function sightingOf(
-  seen: Test | undefined,
-  atHead: Test,
-  { result, tests }: Trial,
-  isProductFile: (path: string) => boolean,
-): Sighting {
-  const fault = faultOf(result);
-  if (fault) return { outcome: 'absent', message: fault, broken: true };
-  if (seen) {
-    const kind = seen.failure && failureKindOf(seen.failure, isProductFile);
-    const isError = kind === 'thrown' || kind === 'null';
-    return {
-      outcome: outcomeOf(seen, isProductFile),
-      message: summaryOf(seen),
-      broken: kind === 'environment',
-      crash: seen.failure && missesResult(seen.failure) ? 'absent_result' : isError ? 'error' : undefined,
-    };
-  }
-  if (result.ended === 'timed_out')
-    return { outcome: 'absent', message: 'the run hung, and was stopped.', broken: false };
-  const didNotLoad = tests.some(
-    ({ standsForFile, file, status }) => standsForFile && status === 'failed' && file === atHead.file,
-  );
-  if (didNotLoad) return { outcome: 'crashed', message: 'its file did not load.', broken: false };
-  return {
-    outcome: 'absent',
-    message: 'it was not in the report.',
-    broken: result.exitCode === 0 && Boolean(result.report?.problem),
-  };
 }

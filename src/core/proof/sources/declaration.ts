@@ -1,3 +1,9 @@
+/** Offsets in a file's text. */
+export interface Span {
+  start: number;
+  end: number;
+}
+
 /** A test as its source file declares it. One declaration may run as many tests. */
 export interface Declaration {
   file: string;
@@ -11,15 +17,14 @@ export interface Declaration {
   skipped: boolean;
   /** Its parameters and statements, without comments and with spaces folded. */
   body: string;
+  span: Span;
   /** The edit that keeps it from running. */
-  silencer: { start: number; end: number; text: string };
+  silencer: Span & { text: string };
 }
 
 /** A test or a suite, as a language's reader finds it. */
-export interface Block extends Partial<Pick<Declaration, 'computed' | 'titles' | 'silencer'>> {
+export interface Block extends Span, Partial<Pick<Declaration, 'computed' | 'titles' | 'silencer'>> {
   name: string;
-  start: number;
-  end: number;
   skipped: boolean;
   /** Only a test has one. */
   body?: string;
@@ -41,6 +46,7 @@ export function nest(file: string, blocks: Block[]): Declaration[] {
       titles: enclosing.flatMap(({ titles = [] }) => titles),
       skipped: enclosing.some(({ skipped }) => skipped),
       body: block.body.replace(/\s+/g, ' ').trim(),
+      span: { start: block.start, end: block.end },
       silencer: block.silencer ?? { start: 0, end: 0, text: '' },
     };
   });

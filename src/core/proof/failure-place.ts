@@ -1,0 +1,29 @@
+import { fileNameOf } from '../file-names.ts';
+import type { Declaration, Span } from './sources/declaration.ts';
+import { scan } from './sources/scan.ts';
+
+const FRAME = /(?<![^\s/\\("])([^\s/\\(":]+)(?::|", line )(\d+)(?::(\d+))?/g;
+const HOOK = /(?<![\w$.])(?:before|after)(?:Each|All)?\(/g;
+
+export const overlaps = (a: Span, b: Span): boolean => a.start < b.end && b.start < a.end;
+
+/** The places of a file that a stack trace passes through: a character where it gives a column, else a line. */
+export function placesIn(trace: string, file: string, text: string): Span[] {
+  const lineStarts = [0, ...[...text.matchAll(/\n/g)].map(({ index }) => index + 1)];
+  return [...trace.matchAll(FRAME)].flatMap(([, name, line, column]) => {
+    const start = lineStarts[Number(line) - 1];
+    if (name !== fileNameOf(file) || start === undefined) return [];
+    if (column) return { start: start + Number(column) - 1, end: start + Number(column) };
+    return { start, end: (lineStarts[Number(line)] ?? text.length + 1) - 1 };
+  });
+}
+
+/** Once an async hook has waited, its stack no longer shows that the runner called a hook. Only its lines do. */
+export function failedInHook({ file, span }: Declaration, text: string, trace: string): boolean {
+  const places = placesIn(trace, file, text);
+  if (places.length === 0 || places.some((place) => overlaps(place, span))) return false;
+  const { shape, after } = scan(text, 'script');
+  return [...shape.matchAll(HOOK)].some(({ 0: call, index: start }) =>
+    places.some((place) => overlaps(place, { start, end: after(start + call.length - 1) })),
+  );
+}

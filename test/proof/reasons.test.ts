@@ -1,0 +1,24 @@
+import { expect, onTestFinished, test } from 'vitest';
+import { type Branch, doubles, feature } from '../../bench/catch/cases/case.ts';
+import { javascript as kit } from '../../bench/catch/kits/script.ts';
+import { auditOf, setUp } from '../../bench/catch/play.ts';
+
+async function secondEntryOf(branch: Branch) {
+  const row = { name: '', kit, branch, mustBlock: false };
+  const project = setUp(row);
+  onTestFinished(project.remove);
+  return (await auditOf(project, row, 'proof')).audit.entries[1];
+}
+
+test('a test that reads what new code wrote, and compares something else, is no proof', async () => {
+  const writes = "import fs from 'node:fs';\nexport function discount() {\n  fs.writeFileSync('points.txt', '');\n}";
+  const body = "$discount(4);\nfs.readFileSync('points.txt');\nassert.equal($total(1), 2);";
+  const change = feature(kit, [writes], [doubles(kit, { body })], { prelude: "import fs from 'node:fs';" });
+  expect(await secondEntryOf({ change })).toMatchObject({ proof: 'depends', reason: expect.stringMatching(/ENOENT/) });
+});
+
+test('with nothing built, a skipped test is still named', async () => {
+  const skipped = doubles(kit, { name: 'pricing FR-002 doubles', mark: 'skip' });
+  const entry = await secondEntryOf({ change: feature(kit, undefined, [skipped]), args: ['--base', 'HEAD'] });
+  expect(entry.reason).toMatch(/^Nothing in the change implements it\. .* is skipped/);
+});

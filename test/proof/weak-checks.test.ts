@@ -1,0 +1,42 @@
+import { expect, test } from 'vitest';
+import { declaredTests } from '../../src/core/proof/sources/declared-tests.ts';
+import { withoutSiblings } from '../../src/core/proof/sources/subtests.ts';
+import { checksOnlyPresence, checksOnlyTypes } from '../../src/core/proof/sources/weak-checks.ts';
+
+function strengthOf(body: string): string {
+  const [declaration] = body.startsWith('assert ')
+    ? declaredTests('test_a.py', `def test_x():\n    ${body}`)
+    : declaredTests('a.test.js', `test('x', () => { ${body} });`);
+  if (checksOnlyTypes(declaration, 'built_in')) return 'types';
+  if (checksOnlyTypes(declaration, 'any')) return 'a class';
+  return checksOnlyPresence(declaration) ? 'presence' : 'more';
+}
+
+test.each([
+  ['expect(r).toEqual({ a: expect.any(Number), b: { c: expect.anything() } });', 'types'],
+  ['expect(r).toEqual(expect.objectContaining({\n a: expect.any(String),\n }));', 'types'],
+  ['expect(Array.isArray(r)).toBe(true); expect(r.length).toBeGreaterThan(0);', 'types'],
+  ['assert all(isinstance(x, str) for x in r)', 'types'],
+  ['assert isinstance(r, Report)\n    assert r.id is not None', 'a class'],
+  ['expect(r.total).toBeGreaterThan(0);', 'presence'],
+  ['assert len(r) > 0', 'presence'],
+  ['expect(r).toEqual({ a: expect.any(Number), b: 1 });', 'more'],
+  ['expect(r).toEqual({ a: expect.any(Number), b });', 'more'],
+  ['expect(r).toEqual({});', 'more'],
+  ["expect(r).toHaveProperty('a', 1);", 'more'],
+  ["expect(r).not.toHaveProperty('password');", 'more'],
+  ["expect(typeof r.n).toBe('number'); expect(r.ok).toBeTruthy();", 'more'],
+  ['expect(r.error).toBeInstanceOf(LimitError);', 'more'],
+  ['assert len(r) > 0.5', 'more'],
+  ['assert r is not None and r.n == 1', 'more'],
+  ['assert isinstance(r, int) == False', 'more'],
+])('%s checks %s', (body, expected) => expect(strengthOf(body)).toBe(expected));
+
+test('a Go subtest is read without its siblings, and with its own subtests', () => {
+  const text = `func TestA(t *testing.T) {
+    t.Run("first one", func(t *testing.T) { t.Run("inner", mine) })
+    t.Run("second", theirs)
+  }`;
+  const { body } = withoutSiblings(declaredTests('a_test.go', text)[0], 'TestA/first_one');
+  expect(body.match(/mine|theirs/g)).toEqual(['mine']);
+});
