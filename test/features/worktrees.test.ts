@@ -33,7 +33,7 @@ test('odd paths, an odd default branch and no git identity go from spec to clean
   const { outcome, feature_id, base_ref, stop_detail } = await project.feature('run', 'specs/料金 表');
   expect([outcome, base_ref], stop_detail).toEqual(['ready', 'release/2.x']);
   expect((await project.feature('merge', feature_id)).outcome).toBe('merged');
-  expect(project.git('log', '-2', '--format=%an')).toBe('Surety\nSurety');
+  expect(project.git('log', '--no-walk', '--format=%an', 'HEAD', 'HEAD^2')).toBe('Surety\nSurety');
   expect((await project.json('clean')).data.removed).toHaveLength(1);
   expect(project.git('worktree', 'list').split('\n')).toHaveLength(1);
 });
