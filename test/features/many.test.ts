@@ -121,7 +121,11 @@ test('a dependency that is added later is built on', async () => {
   const project = manyFeatures({ a: [], b: [], c: ['a'] });
   await project.json('run', 'specs');
   project.commit(specsOf({ c: ['a', 'b'] }));
-  expect(await project.feature('run', 'specs/c')).toMatchObject({ outcome: 'ready', built_on: ['a', 'b'] });
+  expect(await project.feature('run', 'specs/c')).toMatchObject({
+    outcome: 'ready',
+    built_on: ['a', 'b'],
+    next_actions: ['surety merge a b c'],
+  });
 });
 
 test('a feature that was merged by hand is left alone until its spec grows', async () => {
