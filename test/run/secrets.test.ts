@@ -3,7 +3,7 @@ import { globSync } from 'tinyglobby';
 import { expect, test } from 'vitest';
 import { createScenario, NODE_TEST, SPEC } from '../support/scenario.ts';
 
-test('nothing that a run keeps holds a secret that an agent quotes, from the environment or a copied file', async () => {
+test('nothing that a run keeps holds a secret that an agent quotes, from the environment or a copied file (surety DEL-11)', async () => {
   const secrets = {
     DEPLOY_TOKEN: 'from-the-environment',
     LICENCE: 'named-by-a-check',
