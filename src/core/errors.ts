@@ -17,7 +17,6 @@ export interface ErrorDetails {
   /** The input was sound and policy or evidence refuses it: exit status 1, where bad input is 2. */
   blocked?: boolean;
   retryable?: boolean;
-  requiresHuman?: boolean;
 }
 
 /** A failure that Surety can explain. The message gives the cause and the place. */
@@ -40,7 +39,7 @@ export function errorBody(code: string, message: string, details: ErrorDetails):
     code,
     message,
     retryable: details.retryable ?? false,
-    requires_human: details.requiresHuman ?? !details.retryable,
+    requires_human: !details.retryable,
     findings: details.findings ?? [],
     suggested_next_actions: [details.next].flat(),
   };

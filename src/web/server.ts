@@ -3,7 +3,7 @@ import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { getRequestListener } from '@hono/node-server';
 import { messageOf, SuretyError } from '../core/errors.ts';
-import { localMailbox } from '../runtime/cycle/mailbox.ts';
+import { mailboxOf } from '../runtime/cycle/mailbox.ts';
 import { explainFailure } from '../runtime/failure.ts';
 import { enter } from '../runtime/operations/place.ts';
 import type { Action } from './action.ts';
@@ -42,7 +42,7 @@ export async function serveDashboard({ port = 0, ...options }: DashboardOptions 
   }
 
   const token = newToken();
-  const app = dashboardApp({ token, source: { repo, mailbox: (options.mailbox ?? localMailbox)(repo) }, act });
+  const app = dashboardApp({ token, source: { repo, mailbox: mailboxOf(repo, options) }, act });
   // The GitHub client shares this process, and needs Node's own Request and Response.
   const server = createServer(getRequestListener(app.fetch, { overrideGlobalObjects: false }));
   await once(server.listen(port, '127.0.0.1'), 'listening').catch((error) => {

@@ -7,7 +7,7 @@ import { shellWord } from '../../core/words.ts';
 import { readText } from '../../store/files.ts';
 import { cargo, go, gradle, maven } from './compiled.ts';
 import type { DetectedCheck, Ecosystem, Folder, Setup } from './ecosystem.ts';
-import { node } from './node.ts';
+import { hasWorkspaces, node } from './node.ts';
 import { python } from './python.ts';
 
 export interface DetectedProject {
@@ -78,8 +78,7 @@ function projectsOf(ecosystem: Ecosystem, folderAt: (path: string) => Folder) {
 }
 
 function setupOf(ecosystem: Ecosystem, folder: Folder, top: Folder): Setup | null {
-  const isWorkspace =
-    ecosystem === node && (/"workspaces"/.test(top.read('package.json')) || top.has('pnpm-workspace.yaml'));
+  const isWorkspace = ecosystem === node && hasWorkspaces(top);
   if (isWorkspace || folder.path === '.') return ecosystem.setup?.(top) ?? null;
   const setup = ecosystem.setup?.(folder);
   return setup ? { ...setup, run: `(cd ${shellWord(folder.path)} && ${setup.run})` } : null;

@@ -34,7 +34,8 @@ function packageOf(folder: Folder): Package {
 
 const dependenciesOf = ({ dependencies, devDependencies }: Package) =>
   Object.keys({ ...dependencies, ...devDependencies });
-const hasWorkspaces = (folder: Folder) => !!packageOf(folder).workspaces || folder.has('pnpm-workspace.yaml');
+export const hasWorkspaces = (folder: Folder): boolean =>
+  !!packageOf(folder).workspaces || folder.has('pnpm-workspace.yaml');
 
 /** The commands that a script comes down to. Written into surety.yaml, they are out of a change's reach. */
 function stepsOf(scripts: Record<string, string>, name: string, seen: string[] = []): string[] {

@@ -9,14 +9,8 @@ import { featureFile } from '../../runtime/feature-files.ts';
 import { inputsOf, type StepContext } from '../../runtime/steps/context.ts';
 import { perform } from '../../runtime/steps/perform.ts';
 import { artifactsOf } from '../../store/feature-folder.ts';
-import {
-  type FeatureRecord,
-  fetchRecord,
-  type RecordRevision,
-  reviseRecord,
-  type Stored,
-  unpackArtifacts,
-} from '../origin/records.ts';
+import { type FeatureRecord, fetchRecord, type Stored, unpackArtifacts } from '../origin/records.ts';
+import { type RecordRevision, reviseRecord } from '../origin/revise.ts';
 import { comparePositions, type Snapshot, type StepResult } from '../protocol.ts';
 import { discard, rest, startFrom, withFeature } from './worktrees.ts';
 

@@ -1,14 +1,8 @@
 import type { RunName, TestEvidence, TestOutcome } from '../../core/proof/evidence.ts';
+import { inWords } from '../../core/words.ts';
+import { RUN_MEANINGS } from '../runs.ts';
 import { useFirst } from './parts.tsx';
 import { Status, type Tone } from './status.tsx';
-
-const RUNS: Record<RunName, [name: string, meaning: string]> = {
-  head: ['Head', 'the change as it is'],
-  without: ['Without', 'the base, with only the new tests'],
-  hollow: ['Hollow', "the change's shape without its behaviour"],
-  twist: ['Twist', 'the change, with wrong return values'],
-  old_tests: ['Old tests', "the base's tests on the change"],
-};
 
 /** On code that is meant to be wrong, a test that objects is the good news. */
 function toneOf(run: RunName, outcome: TestOutcome): Tone {
@@ -20,7 +14,7 @@ function toneOf(run: RunName, outcome: TestOutcome): Tone {
 export function Tests({ tests }: { tests: TestEvidence[] }) {
   const [shown, more] = useFirst(tests);
   if (tests.length === 0) return <p class="empty">No test that ran cites it.</p>;
-  const runs = (Object.keys(RUNS) as RunName[]).filter((run) => tests.some((test) => test.runs[run]));
+  const runs = (Object.keys(RUN_MEANINGS) as RunName[]).filter((run) => tests.some((test) => test.runs[run]));
   return (
     <>
       <ul class="tests">
@@ -33,7 +27,7 @@ export function Tests({ tests }: { tests: TestEvidence[] }) {
                 const outcome = test.runs[run];
                 return (
                   <div key={run}>
-                    <dt>{RUNS[run][0]}</dt>
+                    <dt>{inWords(run)}</dt>
                     <dd>
                       <Status tone={outcome ? toneOf(run, outcome) : 'quiet'}>{outcome ?? 'not run'}</Status>
                     </dd>
@@ -48,7 +42,7 @@ export function Tests({ tests }: { tests: TestEvidence[] }) {
       <p class="legend">
         {runs.map((run) => (
           <span key={run}>
-            <b>{RUNS[run][0]}</b> is {RUNS[run][1]}.{' '}
+            <b>{inWords(run)}</b> is {RUN_MEANINGS[run]}.{' '}
           </span>
         ))}
         A test objects when its own expectation fails.

@@ -4,6 +4,7 @@ import { RunName } from '../../core/proof/evidence.ts';
 import { labelOf } from '../../core/spec/manifest.ts';
 import { abridge, inWords, shellWord, shortSha } from '../../core/words.ts';
 import { countsLine } from '../counts.ts';
+import { RUN_MEANINGS } from '../runs.ts';
 import { needsAttention } from '../verdicts.ts';
 import { findingLines, indented, page, placeOf, table } from './layout.ts';
 
@@ -30,18 +31,10 @@ function markOf({ verdict, status }: AuditEntry): string {
   return status === 'verified' ? '✓' : '·';
 }
 
-const RUNS: Record<RunName, string> = {
-  head: 'the change as it is',
-  without: "the base's code",
-  hollow: 'new functions do nothing, and changed ones are as they were',
-  twist: 'new functions return wrong values',
-  old_tests: "the base's tests, on the change's code",
-};
-
 const legendOf = (runs: RunName[]): string[] =>
   table(
     [
-      ...runs.map((run) => [inWords(run), RUNS[run]]),
+      ...runs.map((run) => [inWords(run), RUN_MEANINGS[run]]),
       ['objected', "the test's own assertion failed, which a crash does not show"],
     ],
     '    ',

@@ -23,7 +23,9 @@ export interface WithMailbox {
   mailbox?: (repo: Repository) => Mailbox;
 }
 
-export function localMailbox(repo: Repository): Mailbox {
+export const mailboxOf = (repo: Repository, { mailbox = localMailbox }: WithMailbox): Mailbox => mailbox(repo);
+
+function localMailbox(repo: Repository): Mailbox {
   const { root } = repo;
   // The cycle's rules are slow to load, and a list needs none of them.
   const loadEventLog = () => import('../../store/event-log.ts');

@@ -8,9 +8,8 @@ import { reconcileExecutionPlan } from '../../core/execution/reconcile.ts';
 import { completeStage, isDue } from '../../core/execution/stages.ts';
 import { proposeChecks } from '../../core/execution/verification.ts';
 import type { Plan } from '../../core/plan/plan.ts';
-import { findBase, type Head } from '../../git/base.ts';
+import type { Head } from '../../git/base.ts';
 import { moveBranch, tipOf } from '../../git/branches.ts';
-import { holdsWork } from '../../git/merge.ts';
 import type { Repository } from '../../git/repository.ts';
 import { type Artifacts, artifactsOf } from '../../store/feature-folder.ts';
 import { readRecord, writeJson } from '../../store/files.ts';
@@ -18,9 +17,10 @@ import { readOrigin, updateOrigin } from '../../store/origin.ts';
 import { featureFile, saveManifests } from '../feature-files.ts';
 import { deliveredAt, landedAt } from '../merge/landed.ts';
 import { proposedCommands } from '../steps/rebind-checks.ts';
-import { clearWreckage, recoverWorkspace, removeWorkspace, reviveBranch, unkeptWork } from '../steps/recovery.ts';
+import { clearWreckage, recoverWorkspace } from '../steps/recovery.ts';
 import { digestPlan } from '../steps/stage-report.ts';
 import { behindBase } from './behind-base.ts';
+import { footingOf } from './footing.ts';
 import { type Launch, termsOf } from './launch.ts';
 import { personsPlan } from './persons-plan.ts';
 
@@ -83,7 +83,7 @@ async function starting(opening: Opening, delivered: boolean): Promise<Started> 
   const hasRun = opening.damaged || readOrigin(repo.root, feature_id)?.began;
   const lostHistory = !state && tip !== null && hasRun && !delivered;
   const carried = state && !delivered ? state : null;
-  const footing = await footingOf(opening, delivered);
+  const footing = await footingOf(repo, launch, opening, delivered);
 
   const commands = [...journalledCommands, ...(carried ? proposedCommands(carried, artifacts) : [])];
   let execution = lostHistory ? reconcileExecutionPlan(null, launch.execution).plan : launch.execution;
@@ -107,37 +107,6 @@ async function starting(opening: Opening, delivered: boolean): Promise<Started> 
     ...launch.recovered,
     ...(carried && { review: { ...carried.review, fixes: 0 }, publication: carried.publication }),
   };
-}
-
-/** Where a new cycle's branch starts. Commits that are on it and nowhere else are always kept. */
-async function footingOf(opening: Opening, delivered: boolean) {
-  const { repo, launch, state, checkedOut } = opening;
-  const { feature_id, config } = launch.inputs;
-  const branch = branchOf(feature_id);
-  const tip = opening.tip ?? (delivered ? null : await reviveBranch(repo, feature_id));
-  const onItsBranch = checkedOut.branch === branch;
-  const spent =
-    tip !== null &&
-    delivered &&
-    !onItsBranch &&
-    (tip === state?.head_sha || (await holdsWork(repo, checkedOut.commit, tip))) &&
-    (await unkeptWork(repo, feature_id, config, [tip])).length === 0;
-  if (tip === null || spent) {
-    await removeWorkspace(repo, feature_id);
-    await moveBranch(repo, branch, checkedOut.commit, tip);
-    // A run that starts after the building takes the user's own branch as the work.
-    const judgesCheckout = launch.invocation.from !== undefined && launch.invocation.from !== 'implement';
-    const base = judgesCheckout ? await findBase(repo, checkedOut) : checkedOut;
-    return { branch, base_ref: base.branch, base_sha: base.commit, head_sha: checkedOut.commit };
-  }
-
-  const head_sha = await recoverWorkspace(repo, { feature_id, branch, head_sha: tip }, config, state?.head_sha);
-  if (state && !delivered) return { branch, base_ref: state.base_ref, base_sha: state.base_sha, head_sha };
-  const named =
-    readOrigin(repo.root, feature_id)?.run?.base_ref ??
-    (onItsBranch ? undefined : (checkedOut.branch ?? checkedOut.commit));
-  const base = await findBase(repo, { commit: head_sha, branch }, named);
-  return { branch, base_ref: base.branch, base_sha: base.commit, head_sha };
 }
 
 async function resuming(opening: Opening, state: FeatureState): Promise<Resumed | null> {

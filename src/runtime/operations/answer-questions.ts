@@ -5,7 +5,7 @@ import { SuretyError } from '../../core/errors.ts';
 import { redact } from '../../core/redact.ts';
 import { artifactsOf } from '../../store/feature-folder.ts';
 import { readOrigin } from '../../store/origin.ts';
-import { localMailbox, requireRun, type WithMailbox } from '../cycle/mailbox.ts';
+import { mailboxOf, requireRun, type WithMailbox } from '../cycle/mailbox.ts';
 import { featureIdFrom } from '../known-features.ts';
 import type { QuestionsAnswered } from '../steps/brief.ts';
 import type { RunInputs } from '../steps/context.ts';
@@ -22,7 +22,7 @@ export interface Reply extends Place, WithMailbox {
 async function recordAnswer(options: Reply): Promise<void> {
   const { repo, cwd } = await enter(options);
   const id = featureIdFrom(repo, cwd, options.feature);
-  const mailbox = (options.mailbox ?? localMailbox)(repo);
+  const mailbox = mailboxOf(repo, options);
   const { state } = await requireRun(mailbox, id);
   if (!state.questions)
     throw new SuretyError('NO_QUESTIONS', `${id} has no open questions.`, { next: `surety status ${id}` });

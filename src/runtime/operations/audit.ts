@@ -5,16 +5,12 @@ import { type Answer, answer } from '../../core/answer.ts';
 import type { Audit } from '../../core/coverage/audit.ts';
 import { type AuditedSpec, type ChangeAudit, worstConclusion } from '../../core/coverage/change-audit.ts';
 import { auditRefusal } from '../../core/coverage/refusal.ts';
-import { branchOf } from '../../core/cycle/branch.ts';
 import { type ErrorBody, errorBody, SuretyError } from '../../core/errors.ts';
 import type { Finding } from '../../core/finding.ts';
 import { listSome } from '../../core/words.ts';
-import { tipOf } from '../../git/branches.ts';
-import { isAncestor } from '../../git/objects.ts';
-import type { Repository } from '../../git/repository.ts';
-import { readOrigin } from '../../store/origin.ts';
 import { formerPaths } from '../base-spec.ts';
 import { withoutArchiving } from '../discovery/archiving.ts';
+import { nothingChanged } from '../discovery/no-change.ts';
 import { judgeUnlessNoWork } from '../discovery/no-work.ts';
 import { touchesOnlySpecs } from '../discovery/specs-only.ts';
 import { type ChangeOptions, type WorkingChange, workingChange } from '../discovery/working-change.ts';
@@ -81,7 +77,7 @@ export async function auditChange(options: ChangeAuditOptions = {}): Promise<Ans
     audits,
     findings: [
       ...findings.map((finding): Finding => (lacksSpec ? { ...finding, severity: 'blocking' } : finding)),
-      ...(audits.length === 0 ? nothingChanged(change, options) : []),
+      ...(audits.length === 0 ? await nothingChanged(change, options) : []),
     ],
   };
   return answer(result, lacksSpec ? specRequired(result) : firstRefusal(audits));
@@ -99,7 +95,6 @@ async function auditAgainst(
   const trust = { ...options, config: options.config && resolve(options.cwd, options.config) };
   const rules = await rulesFromBase(repo, spec, base, formerPaths(changes), trust);
   const intake = await takeIn(repo, spec, rules, options.only);
-  const unmergedBranch = changes.length === 0 ? await branchAhead(repo, spec.feature_id, head) : null;
   const trial: Trial = {
     repo,
     inputs: intake.inputs,
@@ -109,7 +104,7 @@ async function auditAgainst(
     changes: withoutArchiving(changes, spec.location),
     mode: options.focused ? 'fast' : 'full',
     specIsPartOfChange: true,
-    findings: [...findings, ...nothingChanged(change, options, unmergedBranch)],
+    findings: [...findings, ...(await nothingChanged(change, options, spec.feature_id))],
     signal: options.signal,
     onProgress: options.onProgress,
   };
@@ -144,24 +139,3 @@ const specRequired = ({ findings }: ChangeAudit): ErrorBody =>
     findings,
     next: findings.flatMap(({ next_step }) => next_step ?? []),
   });
-
-/** The branch of a run whose work `head` lacks. */
-async function branchAhead(repo: Repository, featureId: string, head: string): Promise<string | null> {
-  const branch = branchOf(featureId);
-  const tip = readOrigin(repo.root, featureId)?.run && (await tipOf(repo, branch));
-  return tip && !(await isAncestor(repo, tip, head)) ? branch : null;
-}
-
-function nothingChanged(
-  { changes, baseBranch }: WorkingChange,
-  { base }: ChangeOptions,
-  branch: string | null = null,
-): Finding[] {
-  // Against HEAD a person asks on purpose whether what was delivered still holds.
-  const next_step =
-    base === 'HEAD'
-      ? undefined
-      : `Check out ${branch ?? 'the branch with the work'}, or name an earlier commit with --base.`;
-  const message = `Nothing differs from ${baseBranch}.`;
-  return changes.length === 0 ? [{ code: 'NO_CHANGE', severity: 'note', message, next_step }] : [];
-}

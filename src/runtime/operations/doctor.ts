@@ -1,17 +1,26 @@
 import { join } from 'node:path';
 import { probeAgent } from '../../agents/probe.ts';
 import { findSandbox } from '../../checks/sandbox/sandbox.ts';
-import { type Agent, CONFIG_FILE, type Config, parseConfig, policyOf, type Role } from '../../core/config/config.ts';
+import {
+  type Agent,
+  CONFIG_FILE,
+  type Config,
+  hasReport,
+  parseConfig,
+  policyOf,
+  type Role,
+} from '../../core/config/config.ts';
 import { SuretyError } from '../../core/errors.ts';
 import { git } from '../../git/git.ts';
 import { resolveCommit } from '../../git/objects.ts';
 import { openRepository, type Repository } from '../../git/repository.ts';
 import { readText } from '../../store/files.ts';
+import type { Watch } from '../judge.ts';
 import type { Diagnosis } from '../setup/diagnosis.ts';
-import { type TrialOptions, tryChecks } from '../setup/try-checks.ts';
+import { tryChecks } from '../setup/try-checks.ts';
+import type { Place } from './place.ts';
 
-export interface DoctorOptions extends TrialOptions {
-  cwd?: string;
+export interface DoctorOptions extends Place, Watch {
   /** False skips the trial run of the checks. */
   check?: boolean;
 }
@@ -65,10 +74,9 @@ async function diagnoseGit(repo: Repository, head: string | null): Promise<Diagn
 
 function diagnoseConfig(config: Config): Diagnosis {
   const { mode, evidence } = policyOf(config);
-  const checks = Object.values(config.checks);
-  if (checks.length === 0)
+  if (Object.keys(config.checks).length === 0)
     return fault('config', `${CONFIG_FILE} has no checks.`, 'Add your test command under `checks`.');
-  if (evidence !== 'paths' && !checks.some(({ report }) => report)) {
+  if (evidence !== 'paths' && !hasReport(config)) {
     const next = "Name the JUnit XML that the tests write as their check's `report`.";
     return fault('config', `\`evidence: ${evidence}\` reads test results, and no check has a \`report\`.`, next);
   }

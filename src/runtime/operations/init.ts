@@ -6,9 +6,11 @@ import type { EvidenceLevel } from '../../core/config/policy.ts';
 import { currentHead } from '../../git/base.ts';
 import { openRepository } from '../../git/repository.ts';
 import { readText, writeAtomically } from '../../store/files.ts';
+import type { Watch } from '../judge.ts';
 import { configText, writeConfigSchema } from '../setup/config-text.ts';
 import type { Diagnosis } from '../setup/diagnosis.ts';
-import { type TrialOptions, tryChecks } from '../setup/try-checks.ts';
+import { tryChecks } from '../setup/try-checks.ts';
+import type { Place } from './place.ts';
 
 export interface Question {
   message: string;
@@ -16,8 +18,7 @@ export interface Question {
   choices?: string[];
 }
 
-export interface InitOptions extends TrialOptions {
-  cwd?: string;
+export interface InitOptions extends Place, Watch {
   /** Replaces a surety.yaml that is there. */
   force?: boolean;
   /** False skips the trial run of the checks. */

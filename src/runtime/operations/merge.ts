@@ -7,7 +7,7 @@ import { listSome } from '../../core/words.ts';
 import { branchTips } from '../../git/branches.ts';
 import { withLock } from '../../process/lock.ts';
 import { whileLeased } from '../cycle/leased.ts';
-import { localMailbox, requireRun, type WithMailbox } from '../cycle/mailbox.ts';
+import { mailboxOf, requireRun, type WithMailbox } from '../cycle/mailbox.ts';
 import { restoreOrigins } from '../cycle/stored-state.ts';
 import { describeSummary } from '../feature-summary.ts';
 import type { Watch } from '../judge.ts';
@@ -29,7 +29,7 @@ export async function merge(options: MergeOptions): Promise<Answer<Features>> {
   const { strategy = 'merge', signal, onProgress } = options;
   const { repo, cwd } = await enter(options);
   await restoreOrigins(repo.root);
-  const mailbox = (options.mailbox ?? localMailbox)(repo);
+  const mailbox = mailboxOf(repo, options);
   const stacks = new Map<string, string[]>();
   for (const id of options.features.map((name) => featureIdFrom(repo, cwd, name))) {
     stacks.set(id, (await requireRun(mailbox, id)).state.built_on);

@@ -8,7 +8,7 @@ import { labelOf, type Manifest, type Obligation } from '../../core/spec/manifes
 import type { Repository } from '../../git/repository.ts';
 import { artifactsOf } from '../../store/feature-folder.ts';
 import { takeInFromCheckout } from '../checkout-intake.ts';
-import { localMailbox, type Mailbox, type WithMailbox } from '../cycle/mailbox.ts';
+import { type Mailbox, mailboxOf, type WithMailbox } from '../cycle/mailbox.ts';
 import { saveManifests } from '../feature-files.ts';
 import { recordSignOffs } from '../record-sign-offs.ts';
 import { findSpec, type Spec } from '../specs.ts';
@@ -44,7 +44,7 @@ export async function openDesk(options: SignOffOptions): Promise<Desk> {
   const { repo, cwd } = await enter(options);
   const spec = findSpec(repo, cwd, options.feature);
   const intake = await takeInFromCheckout(repo, spec);
-  const mailbox = (options.mailbox ?? localMailbox)(repo);
+  const mailbox = mailboxOf(repo, options);
   const state = (await mailbox.look(spec.feature_id))?.state;
   return { repo, spec, manifest: intake.inputs.manifest, signOffs: intake.inputs.signOffs, mailbox, state };
 }

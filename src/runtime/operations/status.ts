@@ -3,7 +3,7 @@ import type { AuditSummary, FeatureReport } from '../../core/cycle/feature-repor
 import { SuretyError } from '../../core/errors.ts';
 import { knownFeatures } from '../../store/feature-folder.ts';
 import { readOrigin } from '../../store/origin.ts';
-import { localMailbox, requireRun, type WithMailbox } from '../cycle/mailbox.ts';
+import { mailboxOf, requireRun, type WithMailbox } from '../cycle/mailbox.ts';
 import { lastAudit } from '../feature-files.ts';
 import { describeSummary } from '../feature-summary.ts';
 import type { Features } from './drive-batch.ts';
@@ -26,7 +26,7 @@ export async function status(options: StatusOptions = {}): Promise<Answer<Status
     options.feature === undefined
       ? undefined
       : (await import('../known-features.ts')).featureIdFrom(repo, cwd, options.feature);
-  const mailbox = (options.mailbox ?? localMailbox)(repo);
+  const mailbox = mailboxOf(repo, options);
   const listed = await mailbox.list(id);
   const [first] = listed;
   const run = new Set(listed.map(({ summary }) => summary.feature_id));

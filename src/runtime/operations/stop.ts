@@ -5,7 +5,7 @@ import { summariseAsFound } from '../../core/cycle/summary.ts';
 import { errorBody } from '../../core/errors.ts';
 import { duration, listSome } from '../../core/words.ts';
 import { endOrphan } from '../../process/supervise.ts';
-import { localMailbox, type Mailbox, requireRun, type WithMailbox } from '../cycle/mailbox.ts';
+import { type Mailbox, mailboxOf, requireRun, type WithMailbox } from '../cycle/mailbox.ts';
 import { describeSummary } from '../feature-summary.ts';
 import { featureIdFrom } from '../known-features.ts';
 import { pidFileOf } from '../steps/context.ts';
@@ -22,7 +22,7 @@ const PATIENCE_MS = 30_000;
 /** Stops features, and waits until their work is committed. `resume` goes on from there. */
 export async function stop(options: StopOptions = {}): Promise<Answer<Features>> {
   const { repo, cwd } = await enter(options);
-  const mailbox = (options.mailbox ?? localMailbox)(repo);
+  const mailbox = mailboxOf(repo, options);
   const named = options.feature === undefined ? null : featureIdFrom(repo, cwd, options.feature);
 
   const ids: string[] = [];

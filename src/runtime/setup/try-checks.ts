@@ -5,19 +5,14 @@ import { summaryOf } from '../../core/proof/failure.ts';
 import { count, listSome } from '../../core/words.ts';
 import type { Repository } from '../../git/repository.ts';
 import { snapshotWorkingTree } from '../../git/snapshot.ts';
+import type { Watch } from '../judge.ts';
 import type { Diagnosis } from './diagnosis.ts';
-
-export interface TrialOptions {
-  signal?: AbortSignal;
-  /** Called before each check is run. */
-  onProgress?: (message: string) => void;
-}
 
 const OUTPUT_LINES = 12;
 const MOST_CAUSES = 3;
 
 /** Runs each check once on the working tree, as an audit would, and says whether it works there. */
-export async function tryChecks(repo: Repository, config: Config, head: string, options: TrialOptions) {
+export async function tryChecks(repo: Repository, config: Config, head: string, options: Watch) {
   const commit = await snapshotWorkingTree(repo, head);
   const trials: Diagnosis[] = [];
   for (const [name, check] of Object.entries(config.checks)) {
