@@ -12,6 +12,7 @@ const SYSTEM_FAULTS: [pattern: RegExp, code: string, next: string][] = [
     'STATE_CORRUPT',
     'Run `surety resume`, which sets .surety/history.db aside and goes on from the branches.',
   ],
+  [/(EEXIST|ENOTDIR).*, mkdir /, 'NOT_PERMITTED', 'Surety needs a folder there. Move the file that is in its way.'],
   [
     /EACCES|EPERM|EROFS|SQLITE_(READONLY|CANTOPEN)/,
     'NOT_PERMITTED',

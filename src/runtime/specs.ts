@@ -25,7 +25,8 @@ function findSpecs(repo: Repository, cwd: string, target: string): Spec[] {
   const known = knownPath(repo, cwd, target);
   const place = known ? join(repo.root, known) : resolve(cwd, target);
   if (!existsSync(place)) {
-    throw new SuretyError('SPEC_NOT_FOUND', `There is no spec at ${known ?? target}.`, {
+    if (known) throw specGone(target, known);
+    throw new SuretyError('SPEC_NOT_FOUND', `There is no spec at ${target}.`, {
       next: issue
         ? 'Only `surety run` reads an issue from GitHub. Afterwards, name its feature.'
         : 'Name a Markdown file, a folder of specs, or a feature that Surety has seen.',
@@ -38,6 +39,11 @@ function findSpecs(repo: Repository, cwd: string, target: string): Spec[] {
   }
   return locations.map((location) => readSpec(repo, location));
 }
+
+export const specGone = (featureId: string, path: string): SuretyError =>
+  new SuretyError('SPEC_NOT_FOUND', `The spec of ${featureId} was at ${path}, and this checkout has none there.`, {
+    next: 'If it has moved, give its new path to `surety run` or `surety audit`. If it is on another branch, switch to that.',
+  });
 
 /** A feature's id wins over a folder of that name, since its code often lives in one. */
 const knownPath = (repo: Repository, cwd: string, target: string): string | undefined =>
@@ -84,7 +90,11 @@ function* filesUnder(root: string, folder: string): Generator<string> {
 function readSpec(repo: Repository, location: SpecLocation): Spec {
   const files = location.files.map((path) => {
     const file = join(repo.root, path);
-    if (statSync(file).size > MAX_SPEC_BYTES) {
+    const stats = statSync(file, { throwIfNoEntry: false });
+    if (!stats) {
+      throw new SuretyError('SPEC_NOT_FOUND', `${path} is a link to nothing.`, { next: 'Mend it, or remove it.' });
+    }
+    if (stats.size > MAX_SPEC_BYTES) {
       throw new SuretyError('SPEC_TOO_LARGE', `${path} is larger than the limit for a spec, 5 MB.`, {
         next: 'Split it into several features.',
       });

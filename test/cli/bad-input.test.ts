@@ -1,4 +1,4 @@
-import { readdirSync, rmSync } from 'node:fs';
+import { readdirSync, rmSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { createScenario, type Scenario, SPEC } from '../support/scenario.ts';
@@ -21,6 +21,20 @@ const CASES: [name: string, prepare: (project: Scenario) => unknown, args: strin
     /has no commits/,
   ],
   ['a missing spec', () => {}, ['audit', 'specs/nope.md'], 'SPEC_NOT_FOUND', /specs\/nope\.md/],
+  [
+    'a link to no spec',
+    (project) => symlinkSync('nowhere.md', join(project.root, 'specs/gone.md')),
+    ['run', 'specs'],
+    'SPEC_NOT_FOUND',
+    /specs\/gone\.md is a link to nothing/,
+  ],
+  [
+    'a file named .surety',
+    (project) => project.write({ '.surety': '' }),
+    ['manifest', SPEC],
+    'NOT_PERMITTED',
+    /\.surety/,
+  ],
   ['an empty spec', (project) => project.write({ [SPEC]: ' \n' }), ['run', SPEC], 'SPEC_EMPTY', /spec\.md is empty/],
   [
     'a spec over the limit',

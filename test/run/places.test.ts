@@ -62,3 +62,14 @@ test('after a run, the base branch points to the work, and logs show no failure 
   for (const named of [[], ['pricing']])
     expect((await project.surety('status', ...named)).stdout).toContain('Its merge was refused.');
 });
+
+test("an agent's script that was never committed, and a spec that has moved, each get their own way out", async () => {
+  const project = createScenario({ config: { agent: { executor: 'command', run: 'node agent.cjs' } } });
+  project.write({ 'agent.cjs': project.read('../agent.cjs') });
+  expect((await project.feature('run', SPEC)).next_actions[0]).toContain('lacks agent.cjs. Commit it');
+
+  project.git('mv', 'specs', 'docs');
+  project.commit();
+  expect((await project.json('resume')).error.message).toContain(`The spec of pricing was at ${SPEC}`);
+  expect(await project.feature('run', 'docs/pricing')).toMatchObject({ outcome: 'ready' });
+});

@@ -1,10 +1,12 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
 import { CONFIG_FILE, type Config } from '../../core/config/config.ts';
 import { SuretyError } from '../../core/errors.ts';
 import type { Repository } from '../../git/repository.ts';
 import { readOrigin } from '../../store/origin.ts';
 import { issueAt } from '../code-host/issue-name.ts';
 import { readConfig } from '../rules.ts';
-import { findSpec, readIssueSpec } from '../specs.ts';
+import { findSpec, readIssueSpec, specGone } from '../specs.ts';
 import { type Launch, prepareLaunch } from './launch.ts';
 
 /** Nothing shows or ends this wait for a rate limit, so it is short. */
@@ -25,6 +27,7 @@ export async function relaunch(repo: Repository, featureId: string, config = req
     });
   }
   const issue = issueAt(origin.spec_path);
+  if (!issue && !existsSync(join(repo.root, origin.spec_path))) throw specGone(featureId, origin.spec_path);
   const spec = issue
     ? await readIssueSpec(repo, issue, { pauseMs: ISSUE_PAUSE_MS })
     : findSpec(repo, repo.root, origin.spec_path);
