@@ -1,7 +1,8 @@
 import { homedir } from 'node:os';
-import { basename, join } from 'node:path';
+import { basename, isAbsolute, join, sep } from 'node:path';
 import { SuretyError } from '../core/errors.ts';
 import { sha256 } from '../core/hash.ts';
+import { writeIfChanged } from '../store/files.ts';
 import { tryGit } from './git.ts';
 
 export interface Repository {
@@ -24,7 +25,13 @@ export async function openRepository(cwd: string): Promise<Repository> {
       next: 'Run Surety inside your project, or start one with `git init` and a first commit.',
     });
   }
-  const stateHome = process.env.XDG_STATE_HOME || join(homedir(), '.local', 'state');
-  const fingerprint = sha256(root).slice(0, 10);
-  return { root, gitDir, commonDir, stateDir: join(stateHome, 'surety', `${basename(root)}-${fingerprint}`) };
+  return { root, gitDir, commonDir, stateDir: stateDirOf(root) };
+}
+
+function stateDirOf(root: string): string {
+  const { XDG_STATE_HOME: chosen = '' } = process.env;
+  const folder = join(isAbsolute(chosen) ? chosen : join(homedir(), '.local', 'state'), 'surety');
+  // Some CI jobs have their home in the checkout. Surety's own files must not become part of the change.
+  if (folder.startsWith(root + sep)) writeIfChanged(join(folder, '.gitignore'), '*\n');
+  return join(folder, `${basename(root)}-${sha256(root).slice(0, 10)}`);
 }

@@ -96,3 +96,13 @@ test('status shows a feature that has only been audited, apart from those that h
     `  ✗ pricing  audited at ${head_sha.slice(0, 7)}  not verified  1 tested, 1 open\n\nNext: surety explain pricing\n`,
   );
 });
+
+test("Surety's own checkouts are no part of a change, even where the state folder is in the repository", async () => {
+  const project = createBranch({ policy: { evidence: 'proof' } });
+  project.env.XDG_STATE_HOME = `${project.root}/.state`;
+  project.commit(workOn(1, 2));
+  await project.audit();
+  expect(project.has('.state/surety')).toBe(true);
+  expect(await project.audit()).toMatchObject({ conclusion: 'verified', head_sha: project.git('rev-parse', 'HEAD') });
+  expect(project.git('status', '--porcelain')).toBe('');
+});

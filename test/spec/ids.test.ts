@@ -35,6 +35,7 @@ const WRITERS: Record<string, (texts: string[], first?: number) => string> = {
 const REFORMATS: ((spec: string) => string)[] = [
   (spec) => spec.replaceAll('\n', '\r\n'),
   (spec) => `\ufeff${spec}`,
+  (spec) => spec.replace(/^.+/gm, '\x1b[1;32m$&\x1b[0m'),
   (spec) => spec.toUpperCase(),
   (spec) => spec.toLowerCase(),
   (spec) => spec.replace(/^- /gm, '* '),

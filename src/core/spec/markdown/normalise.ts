@@ -1,7 +1,11 @@
+// biome-ignore lint/suspicious/noControlCharactersInRegex: text copied from a terminal has them
+const TERMINAL_COLOUR = /\x1b\[[\d;]*[mK]/g;
+
 /** Removes what an editor adds and a reader cannot see. Every line keeps its number. */
 export function normaliseText(text: string): string {
   return text
     .replace(/\r\n?/g, '\n')
+    .replace(TERMINAL_COLOUR, '')
     .replace(/[^\P{Cc}\n\t]|[\ufeff\u200b\u200e\u200f\u2060\u00ad]/gu, '')
     .replace(/[^\S\n\t ]/g, ' ')
     .normalize('NFC')
