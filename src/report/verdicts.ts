@@ -21,7 +21,6 @@ export function nextCommand(audit: Audit): string | null {
   const unsigned = audit.entries.find(needsAttention);
   const waivable = unsigned
     ? labelOf(unsigned)
-    : audit.findings.find((found) => isBlocking(found) && found.requires_human && found.code !== 'SIGN_OFF_UNMATCHED')
-        ?.id;
+    : audit.findings.find((found) => isBlocking(found) && found.requires_human && found.id)?.id;
   return waivable ? `surety waive ${id} ${shellWord(waivable)} --reason "…"` : null;
 }

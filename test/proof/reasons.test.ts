@@ -1,5 +1,5 @@
 import { expect, onTestFinished, test } from 'vitest';
-import { type Branch, doubles, feature } from '../../bench/catch/cases/case.ts';
+import { type Branch, DISCOUNT, doubles, feature } from '../../bench/catch/cases/case.ts';
 import { javascript as kit } from '../../bench/catch/kits/script.ts';
 import { auditOf, setUp } from '../../bench/catch/play.ts';
 
@@ -15,6 +15,15 @@ test('a test that reads what new code wrote, and compares something else, is no 
   const body = "$discount(4);\nfs.readFileSync('points.txt');\nassert.equal($total(1), 2);";
   const change = feature(kit, [writes], [doubles(kit, { body })], { prelude: "import fs from 'node:fs';" });
   expect(await secondEntryOf({ change })).toMatchObject({ proof: 'depends', reason: expect.stringMatching(/ENOENT/) });
+});
+
+test('code in a file that is named like a lock file is proven', async () => {
+  const change = {
+    ...feature(kit, [], []),
+    ...kit.source('file-lock', [DISCOUNT]),
+    ...kit.tests('file-lock', [doubles(kit)]),
+  };
+  expect(await secondEntryOf({ change })).toMatchObject({ proof: 'proven' });
 });
 
 test('with nothing built, a skipped test is still named', async () => {

@@ -33,6 +33,7 @@ export function computeAudit(facts: Facts): Audit {
     conclusion,
     blocked: conclusion === 'failed' || enforced || entries.length === 0 || entries.some((entry) => entry.blocks),
     not_linked:
+      facts.signOffs.links.size === 0 &&
       evidence.uncitedTests.length > 0 &&
       entries.some((entry) => entry.gap) &&
       entries.every((entry) => entry.tests.length === 0),

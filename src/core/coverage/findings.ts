@@ -15,6 +15,7 @@ const UNWAIVABLE = new Set([
   'SPEC_MANIFEST_MISSING',
   'CHECK_NOT_AUTHORISED',
   'CONFLICT_MARKERS',
+  'SIGN_OFF_UNMATCHED',
 ]);
 
 const WEAKER_THAN_PROOF: Partial<Record<Verdict, string>> = {
@@ -57,7 +58,7 @@ function* setUpFindings({ manifest, manifestRequired, config, plan, specPath, ev
   const needsPerson = { severity: 'blocking', requires_human: true } as const;
   const level = policyOf(config).evidence;
   const checks = Object.values(config.checks);
-  if (manifest.artifact_type !== 'verified') {
+  if (manifest.artifact_type !== 'verified' && manifest.obligations.length > 0) {
     yield {
       ...needsPerson,
       ...(manifestRequired

@@ -17,7 +17,7 @@ import { listFiles, readFiles } from '../../git/objects.ts';
 import { readHistory } from './read-history.ts';
 import type { EvidenceRequest } from './request.ts';
 
-const NOT_WORTH_READING = /(^|\/)(node_modules|vendor)\/|[.-]lock(\.\w+)?$|\.min\.js$/;
+const NOT_WORTH_READING = /(^|\/)(node_modules|vendor)\/|[.-]lock(\.(json|ya?ml))?$|\.min\.js$/;
 
 const isWorthReading = (path: string) =>
   !NOT_WORTH_READING.test(path) &&
