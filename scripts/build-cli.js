@@ -4,7 +4,7 @@ import { build } from 'esbuild';
 import { warmUp } from './warm-up.js';
 
 /** People wait for these. Each gets a bundle without the other commands' work, which loads sooner than the whole. */
-const OWN_BUNDLES = ['help', 'status', 'manifest', 'audit', 'run'];
+const OWN_BUNDLES = ['help', 'status', 'manifest', 'audit', 'run', 'hook'];
 
 /** The program, with the bundles and the compiled code that src/cli/start.ts loads. */
 export async function buildCli(shared) {

@@ -6,7 +6,9 @@ import { delimiter, dirname, join, resolve } from 'node:path';
 const REHEARSAL = [
   ['run', 'specs'],
   ['audit', 'pricing'],
+  ['resume', 'pricing'],
   ['explain', 'pricing'],
+  ['hook', 'run', 'specs/pricing/spec.md'],
   ['status'],
   ['--help'],
   ['manifest', 'forms.md'],
