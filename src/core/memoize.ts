@@ -1,12 +1,9 @@
-/** A server reads many specs, so what is remembered is dropped once it has grown this large. */
-const MOST_REMEMBERED = 1000;
-
-/** For a pure function of a short text that is asked about again and again. */
-export function memoize<Result>(compute: (text: string) => Result): (text: string) => Result {
+/** For a pure function of a text that is asked about again and again. It forgets all once it knows `most` texts. */
+export function memoize<Result>(compute: (text: string) => Result, most = 1000): (text: string) => Result {
   const results = new Map<string, Result>();
   return (text) => {
     if (results.has(text)) return results.get(text) as Result;
-    if (results.size === MOST_REMEMBERED) results.clear();
+    if (results.size === most) results.clear();
     const result = compute(text);
     results.set(text, result);
     return result;

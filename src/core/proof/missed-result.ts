@@ -1,4 +1,5 @@
-import { overlaps, placesIn } from './failure-place.ts';
+import { memoize } from '../memoize.ts';
+import { FILES_REMEMBERED, overlaps, placesIn } from './failure-place.ts';
 import { isComparison } from './sources/assertions.ts';
 import type { Declaration } from './sources/declaration.ts';
 import { languageOf } from './sources/language.ts';
@@ -15,12 +16,14 @@ const TARGETS = [
 ];
 const KEYWORD = /^(const|let|var|self|this)$/;
 
+const shapesOf = memoize((text) => memoize((file) => shapeOf(file, text)), FILES_REMEMBERED);
+
 /**
  * Whether a test that crashed on a missing result would have gone on to compare that result.
  * `trace` is the failure's, and `text` is the test's file.
  */
 export function wouldCompare({ file, span }: Declaration, text: string, trace: string): boolean {
-  const statements = statementsIn(shapeOf(file, text), span, languageOf(file) !== 'python');
+  const statements = statementsIn(shapesOf(text)(file), span, languageOf(file) !== 'python');
   const places = placesIn(trace, file, text);
   const traced = statements.filter((statement) => places.some((place) => overlaps(place, statement)));
   // What never settles, or fails in the background, leaves no frame of the test.

@@ -36,6 +36,8 @@ function typeChecks(type: string): RegExp {
   );
 }
 
+/** Every check of a type has one of these. Most tests have none, and are spared the long patterns. */
+const MENTIONS_TYPE = /typeof|instance|isArray|Number\.is|expect\.any|type\(/i;
 const TYPE_CHECKS = { built_in: typeChecks(BUILT_IN), any: typeChecks(ANY_CLASS) };
 const PRESENCE_CHECK = anyOf(
   String.raw`${EXPECT}\.(?:(?:toBeDefined|not\.toBe(?:Null|Undefined))\(\)|toHaveProperty\(${TEXT}\)|toBeGreaterThan\(0\))`,
@@ -50,6 +52,7 @@ const rootOf = (subject: string) => subject.replace(/[.[(].*/, '');
 
 /** Whether all that a test asserts is that values are of certain types, and that those values are there. */
 export function checksOnlyTypes(declaration: Declaration, types: keyof typeof TYPE_CHECKS): boolean {
+  if (!MENTIONS_TYPE.test(declaration.body)) return false;
   const checks = [...declaration.body.matchAll(TYPE_CHECKS[types])];
   const roots = new Set(checks.map((check) => rootOf(subjectOf(check.slice(1)))));
   // That a boolean is truthy is its whole value.
