@@ -57,6 +57,15 @@ describe('requirements with ids', () => {
     expect(summaryOf(spec)).toEqual(['FR-001: Carts MUST total.']);
   });
 
+  test.each(['Removed by its author, a post stays hidden.', 'Dropped by the proxy, a call is retried.'])(
+    'does not take %j for a withdrawal',
+    (text) => {
+      expect(summaryOf(lines('## Requirements', `- FR-1: ${text}`, '- FR-2: Superseded by FR-1'))).toEqual([
+        `FR-1: ${text}`,
+      ]);
+    },
+  );
+
   test('keeps sub-items attached, unless they have ids of their own', () => {
     const spec = lines(
       '## Requirements',
@@ -258,13 +267,48 @@ describe('OpenSpec', () => {
     expect(summaryOf(spec)).toEqual(['REQ-4: Totals', 'Rounding']);
   });
 
+  test('reads a delta in Chinese, with its removals and without its renames', () => {
+    const spec = lines(
+      '## 新增需求',
+      '### 需求项：总价',
+      '系统必须求和。',
+      '## 移除需求',
+      '### 需求：优惠券',
+      '## 重命名需求',
+      '- FROM: 篮子',
+    );
+    expect(obligationsOf(spec).map(({ title, kind }) => [title, kind])).toEqual([
+      ['总价', undefined],
+      ['优惠券', 'remove'],
+    ]);
+  });
+
+  test('reads a plain list under "Added requirements", and names one that stands beside headed requirements', () => {
+    const list = lines('## Added requirements', '- Tax shows');
+    expect(summaryOf(list)).toEqual(['Tax shows']);
+    expect(codesOf(list + totals)).toEqual(['SPEC_TEXT_NOT_CAPTURED']);
+  });
+
+  test('keeps a requirement when the next is headed a level too deep', () => {
+    const deeper = totals.replace('### Requirement: Cart totals', '#### Requirement: Tax');
+    expect(
+      obligationsOf(totals + deeper).map(({ title, notes, scenarios }) => [title, notes, scenarios?.length]),
+    ).toEqual([
+      ['Cart totals', 'It SHALL add.', 1],
+      ['Tax', 'It SHALL add.', 1],
+    ]);
+  });
+
   test('attaches a scenario headed at the wrong level', () => {
     expect(obligationsOf(totals.replace('####', '###'))[0].scenarios).toHaveLength(1);
   });
 
-  test.each(['Examples', 'Notes', 'Images (deferred)', 'Success criteria editor'])('reads one called %j', (name) => {
-    expect(summaryOf(totals.replace('Cart totals', name))).toEqual([name]);
-  });
+  test.each(['Examples', 'Notes', 'Images (deferred)', 'Success criteria editor', 'Reserved'])(
+    'reads one called %j',
+    (name) => {
+      expect(summaryOf(totals.replace('Cart totals', name))).toEqual([name]);
+    },
+  );
 });
 
 describe('criteria', () => {
@@ -277,6 +321,12 @@ describe('criteria', () => {
     '## المتطلبات الوظيفية',
     '\\#\\# Success metrics',
     '## 五、验收标准',
+    '## Erfolgs-Kriterien',
+    '## Critères de succès',
+    '## Completion checklist',
+    '## Non-functional',
+    '## Rejected payments\n### Acceptance criteria',
+    '## Excluded paths\n### Requirements',
     "## Critères d'acceptation",
     '## Критерии приёмки',
     '**Success Criteria**:',
@@ -314,6 +364,37 @@ describe('criteria', () => {
     const grouped = lines('**Acceptance Criteria**', '**Carts**', '- Lines add', '**Tax:**', '- Totals round');
     expect(summaryOf(grouped)).toEqual(['Lines add', 'Totals round']);
     expect(summaryOf(lines('**Acceptance Criteria:**', '- Lines add', '**Touches:**', '- cart.ts'))).toEqual([
+      'Lines add',
+    ]);
+  });
+
+  test('follows a bold title through groups that each have a lead-in', () => {
+    const spec = lines('**Acceptance Criteria:**', '', 'Server:', '- Lines add', '', 'Page:', '- Totals round');
+    expect(summaryOf(spec)).toEqual(['Lines add', 'Totals round']);
+  });
+
+  test('reads a criterion on the line of its title, unless it only points elsewhere', () => {
+    const spec = lines(
+      '## Cart',
+      '**Done when:** Lines add',
+      '',
+      '- **Acceptance**: Totals round',
+      '- **Acceptance**: see the wiki',
+    );
+    expect(summaryOf(spec)).toEqual(['Lines add', 'Totals round']);
+  });
+
+  test('makes one obligation of a heading over a description or a fenced scenario', () => {
+    const topics = lines('### Search', 'Finds by name.', '### Empty', '```', 'Given none', '```', '### Tax', 'None.');
+    expect(obligationsOf(`## Requirements\n${topics}`)).toMatchObject([
+      { title: 'Search', notes: 'Finds by name.', generation_confidence: 'medium' },
+      { title: 'Empty', notes: 'Given none' },
+    ]);
+    expect(summaryOf(lines('# Acceptance criteria', '- Lines add', '## About', 'We sell tea.'))).toEqual(['Lines add']);
+  });
+
+  test('reads a table of requirements, whatever its columns are called', () => {
+    expect(summaryOf(lines('## Requirements', '| Area | Need |', '|-|-|', '| Cart | Lines add |'))).toEqual([
       'Lines add',
     ]);
   });
@@ -415,6 +496,31 @@ describe('design documents', () => {
     expect(kinds(lines('# Plan', '## Components', '### Frontend Components', '#### Basket Component'))).toEqual([
       'artifact Basket Component',
     ]);
+  });
+
+  test.each([
+    ['## Key changes\n### 1. Add the table', ['workflow Add the table']],
+    ['## 计划\n### 第一阶段：存储\n### 2단계: 화면', ['workflow 存储', 'workflow 화면']],
+    ['## Proposed changes\n### Store\n#### [NEW] cart.sql', ['workflow [NEW] cart.sql']],
+    ['## API\n### Add a line\n`POST /lines`\n### Errors\nAs usual.', ['endpoint Add a line']],
+    ['## Verification plan\n### By hand\n- Open a cart', ['verification Open a cart']],
+  ])('reads %j', (body, expected) => {
+    expect(kinds(`# Plan\n${body}`)).toEqual(expected);
+  });
+
+  test('takes plain headings for components and changes only in a plan that has no criteria', () => {
+    const spec = lines(
+      '# Plan',
+      '## Components and Interfaces',
+      '### Backend',
+      '#### Till',
+      '##### Fields',
+      '### External dependencies',
+      '## Proposed changes',
+      '### Round once',
+    );
+    expect(kinds(spec)).toEqual(['artifact Till', 'workflow Round once']);
+    expect(kinds(`${spec}## Acceptance criteria\n- Lines add`)).toEqual(['behavior Lines add']);
   });
 
   test('takes the finest steps, and none from rejected options or status recaps', () => {

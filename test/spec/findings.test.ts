@@ -25,6 +25,31 @@ describe('what was left out', () => {
   });
 
   test.each([
+    ['- FR-2: Deleted - hidden from lists.', 3],
+    ['## Security\n- SEC-1: Tokens are hashed.', 4],
+    ['## Business rules\n- Tea ships free', 3],
+    ['## Before launch\n- [ ] Tax shows', 3],
+    ['## Stories\n| Story | Acceptance criteria |\n|-|-|\n| Pay | Tax shows |', 3],
+    ['## Acceptance criteria\n- Tax shows\n### Examples\n- [ ] The demo builds', 5],
+    ['## Deprecated features\n### Acceptance criteria\n- It warns', 4],
+    ['## Non-goals\n### Requirement: Tax\nIt shows.', 4],
+    ['### Limits\n| Lines | Size |\n|-|-|\n| 50 | 1 MB |', 3],
+  ])('names what %j leaves out', (rest, line) => {
+    expect(manifestOf(requirements('- FR-1: A.', rest)).findings).toMatchObject([
+      { code: 'SPEC_TEXT_NOT_CAPTURED', line },
+    ]);
+  });
+
+  test.each([
+    '- FR-2: (Removed)',
+    '## Tasks\n### Store\n- [ ] Write it',
+    '## Constraints\nNone.',
+    '## Choices\n- D-1: SQLite',
+  ])('has nothing to say of %j', (rest) => {
+    expect(codesOf(requirements('- FR-1: A.', rest))).toEqual([]);
+  });
+
+  test.each([
     ['SPEC_UNCLOSED_FENCE', ['```js', 'x', '- FR-2: B.']],
     ['SPEC_UNCLOSED_FENCE', ['```js', 'x', '## More', '- FR-2: B.', '```js', 'y', '```']],
     ['SPEC_UNCLOSED_COMMENT', ['<!-- later', '- FR-2: B.']],

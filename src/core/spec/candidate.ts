@@ -97,12 +97,19 @@ function scopeOf(section: Section): string[] {
 const NOTHING =
   /^[(（]?(none|n\/a|なし|无|無)([.。)）]*$|[.:]? [-–—(]| (for (this|now)|needed|required|yet|so far)\b)/i;
 const WITHDRAWN =
-  /^[([]?(removed|withdrawn|deleted|dropped|reserved|superseded|merged into \S+)( by .*| ?[)\]].*|[.:]?$| [-–—] .*)/i;
+  /^[([]?(?:removed|withdrawn|deleted|dropped|reserved|superseded(?: by .*)?|merged into \S+)(?: ?[)\]]|[.:]?$| [-–—] )(.*)/i;
 const STRUCK_START = /^[*_]*(?:[\w.-]{2,20}[*_:： ]{1,6})?(~~|<del>|<s>)/;
 
+export const saysNothing = (text: string): boolean => NOTHING.test(text);
+
+/** "Deleted - hidden from lists" is taken to withdraw a requirement, but may state one. */
+export const isDoubtfullyWithdrawn = (candidate: Candidate): boolean =>
+  hasWords(WITHDRAWN.exec(candidate.title)?.[1] ?? '') && !isStated(candidate);
+
 /** Not struck out, withdrawn or empty. Replacing the first few words of a requirement does not withdraw it. */
-export function isStated({ title, blocks, line, isSection }: Candidate): boolean {
-  if (!hasWords(title) || NOTHING.test(title) || WITHDRAWN.test(title)) return false;
+export function isStated({ title, blocks, line, isSection, scenarios }: Candidate): boolean {
+  if (scenarios?.length) return true;
+  if (!hasWords(title) || saysNothing(title) || WITHDRAWN.test(title)) return false;
   const source = isSection ? '' : (blocks.find((block) => block.line === line)?.source ?? '');
   if (!STRUCK_START.test(source)) return true;
   const struck = /(?:~~|<del>|<s>)(.*?)(?:~~|<\/)/s.exec(source)?.[1] ?? '';

@@ -1,14 +1,14 @@
 import type { Finding } from '../finding.ts';
 import { abridge, count } from '../words.ts';
-import { type Candidate, isStated } from './candidate.ts';
-import { isInDelta } from './dialects/openspec.ts';
+import { type Candidate, isDoubtfullyWithdrawn, isStated, saysNothing } from './candidate.ts';
 import { CLARIFICATION, withoutCode } from './doubts.ts';
 import { fingerprint } from './ids.ts';
 import type { Obligation } from './manifest.ts';
 import { type Block, withDescendants } from './markdown/blocks.ts';
-import { isCriteria, type Section, withSubsections } from './markdown/outline.ts';
+import type { Section } from './markdown/outline.ts';
 import { plainText } from './markdown/plain-text.ts';
-import { isRequirementPrefix, leadingId } from './source-id.ts';
+import { isOtherPrefix, isRequirementPrefix, leadingId } from './source-id.ts';
+import { isList, unreadSections } from './unread-sections.ts';
 import { isNormative } from './vocabulary.ts';
 
 const MOST_NAMED = 20;
@@ -35,15 +35,16 @@ export function hiddenText(sections: Section[], path: string): Finding[] {
 export function leftOut(sections: Section[], candidates: Candidate[], path: string): Finding[] {
   const captured = new Set(candidates.flatMap(({ blocks }) => blocks));
   const knownIds = new Set(candidates.map(({ sourceId }) => sourceId));
-  const isUnknownId = (source: string): boolean => {
+  const isUnknownId = (source: string, { role }: Section): boolean => {
     const id = leadingId(source);
-    return id?.isDefinition === true && isRequirementPrefix(id.prefix) && !knownIds.has(id.id);
+    if (!id?.isDefinition || knownIds.has(id.id)) return false;
+    return isRequirementPrefix(id.prefix) || (role === null && !isOtherPrefix(id.prefix));
   };
   const findings = sections.flatMap((section) =>
     blocksOf(section).flatMap((block): Finding[] => {
       const { type, source, line } = block;
       if (captured.has(block) || type === 'code' || type === 'comment') return [];
-      const isOutOfPlace = isUnknownId(source) || isPassedOver(block, section);
+      const isOutOfPlace = isUnknownId(source, section) || isPassedOver(block, section);
       if (!isOutOfPlace && (section.role === 'excluded' || !isSuspect(source))) return [];
       const text = plainText(source);
       if (!isOutOfPlace && !isSuspect(withoutCode(text))) return [];
@@ -52,7 +53,9 @@ export function leftOut(sections: Section[], candidates: Candidate[], path: stri
       return [{ code: 'SPEC_NEEDS_CLARIFICATION', severity: 'note', message, path, line }];
     }),
   );
-  const unread = sections.filter((section) => isUnreadList(section, captured));
+  const named = new Set(findings.map(({ line }) => line));
+  const isAccountedFor = (block: Block) => captured.has(block) || named.has(block.line);
+  const unread = [...unreadSections(sections, isAccountedFor), ...candidates.filter(isDoubtfullyWithdrawn)];
   return firstFew([...unread.map(({ title, line }) => notCaptured(title, path, line)), ...findings], path);
 }
 
@@ -60,15 +63,8 @@ const isSuspect = (text: string): boolean => CLARIFICATION.test(text) || isNorma
 
 /** An item in a list of requirements or criteria that was taken for a remark. */
 function isPassedOver({ type, source, children }: Block, section: Section): boolean {
-  const isList = (section.role === 'requirements' && !isInDelta(section)) || isCriteria(section.role);
-  return isList && type === 'item' && children.length === 0 && !leadingId(source);
-}
-
-/** A title that promises criteria, over nothing but code or a quotation. */
-function isUnreadList(section: Section, captured: Set<Block>): boolean {
-  if (section.roleFrom !== section || !(isCriteria(section.role) || section.role === 'inventory')) return false;
-  const blocks = withSubsections(section).flatMap((part) => part.blocks);
-  return blocks.some(({ type }) => type !== 'comment') && !blocks.some((block) => captured.has(block));
+  if (type !== 'item' || !isList(section)) return false;
+  return children.length === 0 && !leadingId(source) && !saysNothing(plainText(source));
 }
 
 /** An inventory replaces extraction, so a requirement added to the text later would otherwise go unseen. */

@@ -68,9 +68,14 @@ export interface NumberedTitle {
 const NUMBERED_TITLE =
   /^([^\d #-]+(?:[ -][^\d #-]+){0,2}?)?? ?#?(\d{1,4}(?:[.-]\d{1,3})*[a-zA-Z]?|(?<= )[a-zA-Z](?=:|$))(?![a-zA-Z\d])(?: ?[.:)、–—-]+ ?| |$|(?=[^ -~]))(.*)$/;
 
+/** Chinese and Korean put a step's number before its noun: `第一阶段`, `2단계`. */
+const ORDINAL_STEP = /^第? ?([\d一二三四五六七八九十]{1,3}) ?(阶段|階段|段階|步|단계)(?:[:、.] ?| |$)(.*)$/;
+
 /** `Requirement 2: Search`, `要件1`, `Phase 3 - Tests`, `1a. Parser` */
 export const numberedTitle = memoize((title): NumberedTitle | null => {
   const halfWidth = title.replace(/[０-９：．]/g, (character) => character.normalize('NFKC'));
+  const [, ordinal, noun = '', name = ''] = ORDINAL_STEP.exec(halfWidth) ?? [];
+  if (ordinal) return { kind: 'step', word: noun, number: ordinal, rest: name };
   const start = firstWordAt(halfWidth);
   if (start < 0 || halfWidth.slice(0, start).includes('`')) return null;
   const [, word = '', number, rest = ''] = NUMBERED_TITLE.exec(halfWidth.slice(start)) ?? [];

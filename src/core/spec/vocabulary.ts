@@ -20,29 +20,30 @@ const whole = (...patterns: string[]): RegExp => new RegExp(`^${anyOf(...pattern
 const ACCEPTANCE = anyOf(
   'acceptance (?:test )?(?:criteri(?:a|on|as)|conditions|requirements)|conditions of (?:satisfaction|acceptance)',
   "crit[eé]ri[oe]?s? d[ei] (?:aceptación|aceitação|aceite|accettazione|acceptació)|critères? d'(?:acceptation|acceptance)",
-  '(?:akzeptanz|abnahme|annahme)kriterien|acceptatiecriteria|accept(?:ans|anse)?kriterier|hyväksymiskriteerit',
+  '(?:akzeptanz|abnahme|annahme) ?kriterien|acceptatiecriteria|accept(?:ans|anse)?kriterier|hyväksymiskriteerit',
   'kryteria (?:akceptacji|odbioru)|akceptační kritéria|criterii de acceptare|kabul (?:kriterleri|ölçütleri)',
   'критери[иї] (?:приемки|приймання|прийняття|принятия)|kriteria penerimaan|tiêu chí (?:chấp nhận|nghiệm thu)',
   '[验驗]收(?:标准|標準|条件|條件|准则|準則|清单|清單|要求)|接受(?:标准|標準)|受け?入れ?(?:基準|条件)|受諾基準|検収条件|承認基準',
   '(?:인수|수락|수용|승인|검수) ?(?:기준|조건)|معايير القبول|קריטריוני קבלה|เกณฑ์การยอมรับ|स्वीकृति मानदंड|κριτήρια αποδοχής',
 );
 const SUCCESS = anyOf(
-  'success (?:criteri(?:a|on)|metrics|measures)|(?:completion|exit|done|verification|validation) criteria',
+  'success (?:criteri(?:a|on)|metrics|measures|indicators)|(?:completion|exit|done|verification|validation) criteria',
   'definition of (?:done|success)|measurable outcomes|criteria for success',
-  'crit[eé]ri[oe]?s? d[ei] (?:éxito|sucesso|successo|succès|réussite)|erfolgskriterien|succescriteria|kryteria sukcesu',
+  'crit[eé]r(?:i[oe]?|e)s? d[ei] (?:éxito|sucesso|successo|succès|réussite|conclusão|finalización|validation)|erfolgs ?kriterien|succescriteria|kryteria sukcesu',
   'definici[oó]n de (?:hecho|terminado)|definição de (?:pronto|feito)|définition de (?:terminé|fini)|başarı kriterleri',
   'критери[иї] (?:успеха|успіху|готовности|завершения)|kriteria keberhasilan|tiêu chí (?:thành công|hoàn thành)',
-  '(?:成功|完成)(?:标准|標準|指标|指標|基準|条件|的?定[义義])|完了(?:条件|基準|の定義)|(?:성공|완료) ?(?:기준|조건|지표)',
+  '(?:成功|完成|验证)(?:标准|標準|指标|指標|基準|条件|的?定[义義])|(?:完了|達成)(?:条件|基準|の定義)|(?:성공|완료) ?(?:기준|조건|지표)',
 );
 const REQUIREMENT = anyOf(
   'requirements?|requisit[oi]s?|requerimientos?|exigences?|anforderung(?:en)?|vereisten?|eisen|krav|wymagani[ae]',
   'požadav(?:ek|ky)|cerinț[ae]|gereksinim(?:ler)?|требовани[ея]|вимог[аи]|persyaratan|kebutuhan|yêu cầu',
-  '需求|要求|要件|要求事項|요구 ?사항|요건|المتطلبات|متطلب',
+  '需求[项項]?|要求|要件|要求事項|요구 ?사항|요건|المتطلبات|متطلب',
   'vaatimukset|követelmények|απαιτήσεις|דרישות|आवश्यकता(?:एँ|एं)|ข้อกำหนด',
 );
 const EXCLUDED = anyOf(
-  '(?:explicit(?:ly)? )?(?:non ?goals?|non requirements|out of scope|not in scope|exclusions|excluded|anti goals)(?: .*)?',
-  "not (?:included|doing|planned|required)|won't (?:have|do|fix)|what (?:we're|we are|this is|this does) not.*|rejected(?: .*)?",
+  '(?:explicit(?:ly)? )?(?:non ?goals?|non requirements|out of scope|not in scope|exclusions|anti goals)(?: .*)?',
+  "not (?:included|doing|planned|required)|won't (?:have|do|fix)|what (?:we're|we are|this is|this does) not.*",
+  '(?:explicitly )?(?:rejected|excluded)(?: (?:alternative|option|approach|idea|design|proposal|solution|requirement|feature|scope|from |in |for ).*)?',
   '(?:future|deferred|postponed|withdrawn|deprecated|superseded)(?: (?:requirements?|work|enhancements?|improvements?|considerations?|extensions?|features?|scope|ideas|items|phases?|to .*))?',
   '(?:other |considered )?alternatives?(?: (?:considered|approaches|solutions|designs))?|(?:usage |code )?examples?(?: (?:usage|output|spec|requirements?))?',
   'review (?:and )?acceptance checklist|execution (?:status|flow)|quick guidelines|requirements? (?:completeness|quality)|content quality',
@@ -72,6 +73,7 @@ const WORK_TITLE = whole(
   '(?:technical |implementation )?(?:sub ?)?tasks(?: sub ?tasks)?|implementation (?:plan|steps)|test(?:ing)? (?:plan|strategy)',
   'how to (?:test|verify)|risks?(?: and .*)?|files(?: (?:to )?(?:modify|modified|create|created|changed?))|tareas|tarefas|tâches|aufgaben|задачи',
 );
+const RULES_TITLE = /^(?:(?:business|validation) rules|(?:technical )?constraints|(?:expected|desired) behaviou?rs?)$/;
 const EXCLUDED_TITLE = whole(EXCLUDED);
 const REMARKS_TITLE = whole(REMARKS);
 
@@ -87,8 +89,8 @@ const ROLES: [Role, RegExp][] = [
       'acceptance(?: (?:checklist|checks|gates?|summary|and (?:verification|validation)))?|acs?|[验驗]收',
     ),
   ],
-  ['success', whole(SUCCESS, 'dod|done when|done means')],
-  ['requirements', whole(REQUIREMENT, 'nfrs?|frs?|must haves?')],
+  ['success', whole(SUCCESS, 'dod|done when|done means|(?:done|completion) checklist')],
+  ['requirements', whole(REQUIREMENT, 'nfrs?|frs?|non ?functional|must haves?')],
 ];
 const ROLES_BY_PHRASE: [Role, RegExp][] = [
   ['requirements', /^user stories (?:and |with )?(?:acceptance|conditions of)/],
@@ -159,6 +161,9 @@ export const isRemarks = (title: string): boolean => REMARKS_TITLE.test(topicOf(
 
 /** How the work will be done or tested, which is no part of a list of requirements that it stands in. */
 export const isAboutWork = (title: string): boolean => WORK_TITLE.test(topicOf(title));
+
+/** A list under such a title states requirements in some specs, and only describes the setting in others. */
+export const isAboutRules = (title: string): boolean => RULES_TITLE.test(topicOf(title));
 
 export function numberedKindOf(word: string): NumberedKind | null {
   const topic = topicOf(word);

@@ -1,12 +1,22 @@
 import { groupBy } from '../../collections.ts';
-import type { Candidate, Dialect, Rule } from '../candidate.ts';
+import {
+  type Candidate,
+  type Dialect,
+  fromBlock,
+  fromSection,
+  type Rule,
+  saysNothing,
+  titledByBody,
+} from '../candidate.ts';
 import { type Block, withDescendants } from '../markdown/blocks.ts';
-import { isCriteria, type Section, trailOf } from '../markdown/outline.ts';
-import { isScenarioStep, isWholeScenario } from '../scenario-steps.ts';
+import { isField } from '../markdown/loose-forms.ts';
+import { isCriteria, isHeading, type Section, trailOf } from '../markdown/outline.ts';
+import { plainText } from '../markdown/plain-text.ts';
+import { isScenarioStep, isWholeScenario, opensScenario } from '../scenario-steps.ts';
 import { leadingId } from '../source-id.ts';
 import { isNormative, isWish, type Role, roleOf } from '../vocabulary.ts';
 import { readList } from './list.ts';
-import { isInDelta } from './openspec.ts';
+import { deltaOf } from './openspec.ts';
 import { fromRow, namesRequirements } from './table.ts';
 
 const RULES: Partial<Record<Role, Rule>> = {
@@ -20,11 +30,13 @@ export const criteria: Dialect = (sections, earlier) => {
   const taken = new Set(earlier.flatMap(({ blocks }) => blocks));
   const bySection = groupBy(earlier, ({ section }) => section);
   const withEarlier = new Set([...bySection.keys()].flatMap(trailOf));
+  const isOpenSpec = earlier.some(({ rule }) => rule.name === 'openspec_requirement');
   return sections.flatMap((section) => {
     const free = section.blocks.filter((block) => !withDescendants([block]).some((part) => taken.has(part)));
     const rule = section.role && RULES[section.role];
     if (!rule || isStory(section)) return section.role === 'background' ? [] : underItemLabels(free, section);
-    if (isInDelta(section)) return [];
+    const delta = deltaOf(section);
+    if (delta && (isOpenSpec || delta !== 'stated')) return [];
     const isAmongOthers = section.role === 'requirements' && withEarlier.has(section.roleFrom ?? section);
     const siblings = bySection.get(section)?.length ?? 0;
     if (!isAmongOthers && siblings === 0) return statements(free, section, rule);
@@ -46,8 +58,9 @@ function isStory(section: Section): boolean {
 
 function statements(blocks: Block[], section: Section, rule: Rule): Candidate[] {
   const hasItems = section.blocks.some(({ type }) => type === 'item');
+  const isTable = !hasItems && (isCriteria(section.role) || section.roleFrom === section);
   const rows = blocks
-    .filter((block) => block.type === 'row' && (namesRequirements(block) || (!hasItems && isCriteria(section.role))))
+    .filter((block) => block.type === 'row' && (isTable || namesRequirements(block)))
     .map((row) => fromRow(row, section, rule));
   if (hasItems || rows.length > 0) {
     const items = blocks.filter((block) => (block.type === 'item' ? !isAside(block) : isScenario(block)));
@@ -61,8 +74,22 @@ function statements(blocks: Block[], section: Section, rule: Rule): Candidate[] 
   );
   const isOnlyText = isCriteria(section.role) && section.roleFrom === section && paragraphs.length === blocks.length;
   const sentences = paragraphs.filter(({ source }) => isOnlyText || isScenarioStep(source) || isNormative(source));
+  if (sentences.length === 0 && isOneTopic(section))
+    return [titledByBody(fromSection(section, { ...rule, confidence: 'medium' }))];
   const isLikeList = sentences.every(isScenario) || (sentences.length > 1 && sentences.every(isOneRule));
   return readList(sentences, section, isLikeList ? rule : { ...rule, confidence: 'medium' });
+}
+
+/** `### Search` in a list of requirements, with a description or a fenced scenario for its whole text. */
+function isOneTopic(section: Section): boolean {
+  const { roleFrom, title, children, blocks } = section;
+  // Under a document's own title, a heading is as likely to be its introduction.
+  if (!isHeading(section) || children.length > 0 || roleFrom?.level === 1 || roleOf(title)) return false;
+  return blocks.some(({ type, source }) =>
+    type === 'code'
+      ? source.split('\n').some((line) => opensScenario(line.trim()))
+      : type === 'paragraph' && !saysNothing(plainText(source)),
+  );
 }
 
 const isOneRule = ({ source }: Block): boolean => isNormative(source) && !/[.!?]\s|。./.test(source);
@@ -81,9 +108,21 @@ function labelRule({ type, source, children }: Block): Rule | undefined {
   return role && isCriteria(role) ? RULES[role] : undefined;
 }
 
+/** `**Done when**: the total shows.` */
+function inlineCriterion(block: Block, section: Section): Candidate | undefined {
+  if (!isField(block.source) || block.type === 'code' || block.children.length > 0) return undefined;
+  const role = roleOf(block.source.slice(0, block.source.search(/[:：]/)), { exactly: true });
+  const rule = role && isCriteria(role) ? RULES[role] : undefined;
+  if (!rule) return undefined;
+  const candidate = fromBlock(block, section, rule);
+  const title = candidate.title.replace(/^[^:：]*[:：] ?/, '');
+  return leadingId(title) || /^see\b|[:：]$/i.test(title) ? undefined : { ...candidate, title };
+}
+
 function underItemLabels(blocks: Block[], section: Section): Candidate[] {
   return blocks.flatMap((block) => {
-    if (block.type !== 'item') return [];
+    const inline = inlineCriterion(block, section);
+    if (inline || block.type !== 'item') return inline ?? [];
     const rule = labelRule(block);
     const items = block.children.filter(({ type }) => type === 'item');
     return rule ? readList(items, section, rule) : underItemLabels(items, section);

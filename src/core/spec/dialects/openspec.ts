@@ -9,7 +9,8 @@ import { numberedKindOf } from '../vocabulary.ts';
 const RULE: Rule = { name: 'openspec_requirement', category: 'behavior', confidence: 'high' };
 const NAMED = /^([^:：\d]{2,20}?) ?[:：] ?(.+)$/;
 
-const DELTA = /^(added|modified|removed|renamed) requirements?$/i;
+const DELTA =
+  /^(?:added|modified|新增|修改|(?<removed>removed|移除|删除)|(?<renamed>renamed|重命名))(?: requirements?|[ 的]?需求)(?: ?[(（].*)?$/i;
 
 const isScenario = ({ title }: Section): boolean => SCENARIO_NAME.test(title);
 
@@ -29,10 +30,8 @@ export const openSpec: Dialect = (sections) => {
   return candidates;
 };
 
-export const isInDelta = (section: Section): boolean => deltaOf(section) !== undefined;
-
 function requirementOf(section: Section, name: string): Candidate {
-  const body = section.children.filter((child) => !isScenario(child)).flatMap(withSubsections);
+  const body = section.children.filter((child) => !isScenario(child) && !nameOf(child)).flatMap(withSubsections);
   const id = leadingId(name);
   return {
     ...fromSection(section, RULE, [section, ...body]),
@@ -49,11 +48,12 @@ function nameOf(section: Section): string | null {
   const { title, level, parent, children, blocks } = section;
   const name = statedName(section);
   const isDeltaEntry = DELTA.test(parent?.title ?? '');
-  if (level < 2 || !(name || isDeltaEntry) || children.some(nameOf)) return null;
+  if (level < 2 || !(name || isDeltaEntry)) return null;
   if (children.some(isScenario)) return name ?? title;
+  if (children.some(nameOf)) return null;
   // Without scenarios, such a heading may only gather criteria or requirements that have ids.
   const hasIds = blocks.some(({ source }) => leadingId(source)?.isDefinition);
-  if (name) return isInDelta(section) || !(hasIds || children.some(({ role }) => isCriteria(role))) ? name : null;
+  if (name) return deltaOf(section) || !(hasIds || children.some(({ role }) => isCriteria(role))) ? name : null;
   const isPlain = isHeading(section) && section.roleFrom !== section && !isScenario(section) && !hasIds;
   const hasOwnText = blocks[0]?.type === 'paragraph' && !children.some(isHeading);
   return isPlain && (leadingId(title) || hasOwnText) ? title : null;
@@ -64,10 +64,13 @@ function statedName(section: Section): string | undefined {
   return word && numberedKindOf(word) === 'requirement' && section.roleFrom !== section ? name : undefined;
 }
 
-function deltaOf(section: Section): string | undefined {
-  return trailOf(section)
-    .map(({ title }) => DELTA.exec(title)?.[1]?.toLowerCase())
+export function deltaOf(section: Section): 'stated' | 'removed' | 'renamed' | null {
+  const words = trailOf(section)
+    .map(({ title }) => DELTA.exec(title)?.groups)
     .findLast(Boolean);
+  if (!words) return null;
+  if (words.removed) return 'removed';
+  return words.renamed ? 'renamed' : 'stated';
 }
 
 function scenarioOf(section: Section): Scenario {

@@ -122,5 +122,9 @@ function endsLabel(block: Block, section: Section): boolean {
   if (!last || section.level === NUMBERED_LABEL) return false;
   if (section.roleFrom === section && (section.role === 'excluded' || section.role === 'background'))
     return block.type !== last.type && !/[:：]$/.test(last.source);
+  // A list that came in groups, such as "Backend:", goes on with the next group.
+  if (isLeadIn(block) && isLeadIn(section.blocks[0])) return false;
   return block.type === 'paragraph' && (last.type === 'item' || last.type === 'row');
 }
+
+const isLeadIn = (block?: Block): boolean => block?.type === 'paragraph' && /^[^*].{0,30}[:：]$/.test(block.source);
