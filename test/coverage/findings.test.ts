@@ -22,3 +22,10 @@ test.each([
   facts.evidence.uncitedTests.push({ name: 'adds', file: null, needs_change: null });
   expect(computeAudit(facts).not_linked).toBe(expected);
 });
+
+test('a plan that traces a source id is told which id to write', () => {
+  const entry = { obligation_id: 'FR-000', disposition: 'in_scope', planned_paths: ['a.js'], notes: '' };
+  const plan = { plan_version: 1, files: { create: ['a.js'], modify: [], delete: [] }, plan_trace: [entry] };
+  const { entries } = computeAudit(factsOf({ manifest: manifestOf(1), plan }));
+  expect(entries[0].next_step).toBe('In the plan_trace, write OBL-000 in place of FR-000.');
+});

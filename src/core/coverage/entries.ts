@@ -108,7 +108,13 @@ function withSignOffs(
     const reason = `The plan proposes the kind "${trace.kind}": ${trace.notes}`;
     return settled(letGo('unconfirmed', reason, `Agree with \`${confirm}\`.`), proposal);
   }
-  return settled(facts.plan?.plan_trace ? rung : { ...rung, ...adviceWithoutPlan(rung, seen, facts) });
+  if (!facts.plan?.plan_trace) return settled({ ...rung, ...adviceWithoutPlan(rung, seen, facts) });
+  const misnamed = facts.plan.plan_trace.find(({ obligation_id }) => obligation_id === obligation.source_id);
+  return settled(
+    misnamed && rung.status === 'missing_trace'
+      ? { ...rung, nextStep: `In the plan_trace, write ${id} in place of ${obligation.source_id}.` }
+      : rung,
+  );
 }
 
 /** The ladder speaks of a plan. Where there is none, what is missing is a citation or a link. */
