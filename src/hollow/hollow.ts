@@ -1,10 +1,12 @@
 import { groupBy } from '../core/collections.ts';
+import { type FunctionNames, noFunctions } from '../core/proof/function-names.ts';
 import { type Change, describeChange } from './change.ts';
 import { grammarOf } from './has-adapter.ts';
 import type { Tree } from './language.ts';
-import { isScaffold, isUnchanged, onlyForwards, restore } from './restore.ts';
+import { isUnchanged, onlyForwards, restore } from './restore.ts';
 import { type FilePlan, rewrite } from './rewrite.ts';
 import { isFunction, languageOf, readVersion, type SourceFile } from './source-file.ts';
+import { isScaffold, isStub } from './stubs.ts';
 import { hasSyntaxError } from './syntax.ts';
 import { plansForTwist } from './twist-plans.ts';
 import { findUnhollowed, type Unhollowed } from './unhollowed.ts';
@@ -29,6 +31,7 @@ export interface Hollowing {
   behaviourChanged: boolean;
   /** New declarations whose effect stays in the hollow tree, and files that would not parse. */
   unhollowed: Unhollowed[];
+  functions: FunctionNames;
 }
 
 /** An agent that is writing tests has the same code audited again and again, and parsing it is much of each audit. */
@@ -42,7 +45,13 @@ export async function hollowChange(changes: SourceChange[]): Promise<Hollowing> 
 }
 
 async function hollowAfresh(changes: SourceChange[]): Promise<Hollowing> {
-  const result: Hollowing = { hollow: new Map(), twist: new Map(), behaviourChanged: false, unhollowed: [] };
+  const result: Hollowing = {
+    hollow: new Map(),
+    twist: new Map(),
+    behaviourChanged: false,
+    unhollowed: [],
+    functions: noFunctions(),
+  };
   const files = (await Promise.all(changes.map(readFile))).filter((file) => file !== null);
   for (const group of groupBy(files, ({ language }) => language.name).values()) {
     const change = describeChange(group);
@@ -51,6 +60,12 @@ async function hollowAfresh(changes: SourceChange[]): Promise<Hollowing> {
     for (const [path, text] of rewriteAll(plansForTwist(plans, change), 'twist')) result.twist.set(path, text);
     result.behaviourChanged ||= plans.some(changesBehaviour);
     result.unhollowed.push(...findUnhollowed(plans, change));
+    for (const { added, restored, stubs } of plans) {
+      for (const { name } of added.filter(isFunction)) result.functions.added.add(name);
+      for (const { declaration } of restored)
+        if (isFunction(declaration)) result.functions.restored.add(declaration.name);
+      for (const { name } of stubs) result.functions.stubs.add(name);
+    }
   }
   return result;
 }
@@ -69,7 +84,7 @@ async function readFile({ path, before, after, renamedFrom }: SourceChange): Pro
 }
 
 function planFile(file: SourceFile, change: Change): FilePlan {
-  const plan: FilePlan = { file, added: [], restored: [], unreadable: [] };
+  const plan: FilePlan = { file, added: [], restored: [], stubs: [], unreadable: [] };
   for (const declaration of file.after.declarations) {
     const origin = change.origins.get(declaration);
     if (declaration.kind === 'import') continue;
@@ -80,6 +95,7 @@ function planFile(file: SourceFile, change: Change): FilePlan {
     }
     const restoration = origin && !isScaffold(origin.declaration) && restore({ file, declaration }, origin, change);
     if (restoration) plan.restored.push(restoration);
+    else if (isStub(declaration)) plan.stubs.push(declaration);
     else if (!origin || !onlyForwards(declaration, origin.declaration, change)) plan.added.push(declaration);
   }
   return plan;
@@ -94,8 +110,9 @@ function rewriteAll(plans: FilePlan[], tree: Tree): [string, string][] {
   });
 }
 
-const changesBehaviour = ({ file, added, restored, unreadable }: FilePlan) =>
+const changesBehaviour = ({ file, added, restored, stubs, unreadable }: FilePlan) =>
   unreadable.length > 0 ||
+  stubs.length > 0 ||
   [...added, ...restored.map(({ declaration }) => declaration)].some(
     (declaration) => isFunction(declaration) || file.language.disable(declaration, 'hollow', file.path).length > 0,
   );

@@ -4,7 +4,8 @@ import { applyEdits, type Edit, replace } from './edits.ts';
 import type { Declaration, Language, OldText } from './language.ts';
 import { findNeeds, type Need } from './needs.ts';
 import { isFunction, type Located } from './source-file.ts';
-import { codeOf, field, identifiersIn, kindOf, type Node, namesIn, partsOf, startOf, tokensOf } from './syntax.ts';
+import { bodyOf } from './stubs.ts';
+import { codeOf, identifiersIn, namesIn, startOf, tokensOf } from './syntax.ts';
 
 export interface Restoration {
   declaration: Declaration;
@@ -29,25 +30,8 @@ export function onlyForwards(now: Declaration, old: Declaration, change: Change)
   );
 }
 
-const bodyOf = ({ node }: Declaration) => field(node, 'body') ?? node;
-
 const sameTokens = (is: string[], was: string[], { renames }: Change) =>
   is.length === was.length && was.every((token, index) => token === is[index] || renames.get(token) === is[index]);
-
-const ONLY_FAILS = /^(throw|raise|panic)$/;
-const RETURNS_NOTHING = /^(pass|\.\.\.|(return)?(null|undefined|None|nil|0|[Ff]alse|\[\]|NotImplemented)*)$/;
-
-/** A scaffold has no behaviour to go back to: it would crash every test, or fail one that only checks for a value. */
-export function isScaffold(old: Declaration): boolean {
-  if (old.kind !== 'function') return false;
-  const body = bodyOf(old);
-  const isDocstring = (node: Node) => node.is('expression_statement') && partsOf(node)[0]?.is('string');
-  const [only, ...others] = (kindOf(body).endsWith('block') ? partsOf(body) : [body])
-    .flatMap((node) => (node.is('statement_list') ? partsOf(node) : node))
-    .filter((node) => !isDocstring(node))
-    .map((node) => tokensOf(node));
-  return !only || (others.length === 0 && (ONLY_FAILS.test(only[0] ?? '') || RETURNS_NOTHING.test(only.join(''))));
-}
 
 /** Makes a changed declaration behave as it did. Null when the old code cannot run among the new. */
 export function restore({ file, declaration: now }: Located, origin: Located, change: Change): Restoration | null {

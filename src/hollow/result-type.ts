@@ -41,11 +41,12 @@ export const typeFor = (text: string, rows: [RegExp, string][]): string | undefi
 export const asksQuestion = (name: string): boolean =>
   /^_?(is|has|can|should|verify|contains|matches|allows)([A-Z_]|$)/.test(name);
 
+const CHECKING_WORD =
+  /(?<![a-z])(valid|check(?!_?(out|in|point)(_|$))|verif|auth(?!ors?(_|$))|allow|accept|ensure|assert)/i;
+
 /** Whether a function's name says that it accepts or refuses. That it returns no error, or nothing, is then its answer. */
 export const isCheck = (name: string): boolean =>
-  asksQuestion(name) ||
-  /^(Is|Can)[A-Z]/.test(name) ||
-  /valid|check(?!out)|verif|auth|allow|accept|ensure|assert/i.test(name);
+  asksQuestion(name) || /^(Is|Can)[A-Z]/.test(name) || CHECKING_WORD.test(name.replace(/(?<=[a-z])(?=[A-Z])/g, '_'));
 
 /** Whether a body has no way to return a value. A stand-in for nothing would fail a test that expects nothing. */
 export const returnsNothing = (body: Node, { scopes }: TypeClues): boolean =>

@@ -10,12 +10,14 @@ export interface FilePlan {
   /** New, or changed so much that the old code cannot be put back. */
   added: Declaration[];
   restored: Restoration[];
+  /** New functions that have no behaviour to take out. */
+  stubs: Declaration[];
   /** Changed, but in syntax that the parser does not know. */
   unreadable: Declaration[];
 }
 
-/** The file's text in one tree, or null when it is the same as at head. */
-export function rewrite({ file, added, restored }: FilePlan, needs: Need[], tree: Tree): string | null {
+/** The file's text in one tree, or null when the file has no part in it. */
+export function rewrite({ file, added, restored, stubs }: FilePlan, needs: Need[], tree: Tree): string | null {
   const { language, after, path } = file;
   if (file.isDeleted) return needs.length > 0 ? file.before.text : null;
   const edits = [
@@ -23,7 +25,7 @@ export function rewrite({ file, added, restored }: FilePlan, needs: Need[], tree
     ...restored.flatMap((restoration) => restoration.edits),
     ...added.flatMap((declaration) => language.disable(declaration, tree, path)),
   ];
-  if (edits.length === 0) return null;
+  if (edits.length === 0) return stubs.length > 0 ? after.text : null;
   // What was replaced stays as a comment, so that a test which searches the source finds what it finds at head.
   const replaced = edits
     .filter(({ start, end }) => end > start)

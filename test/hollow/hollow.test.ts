@@ -22,7 +22,7 @@ describe('what is not new behaviour', () => {
     ['a.go', 'package a\nfunc F() int { return 1 }', 'package a\n\n// F is one.\nfunc F() int {\n\treturn 1\n}'],
     ['A.java', 'class A { int f() { return 1; } }', 'class A {\n  /** One. */\n  int f() {\n    return 1;\n  }\n}'],
   ])('ignores layout and comments in %s', async (path, before, after) => {
-    expect(await hollowing({ [path]: before }, { [path]: after })).toEqual({ ...NOTHING, unhollowed: [] });
+    expect(await hollowing({ [path]: before }, { [path]: after })).toMatchObject({ ...NOTHING, unhollowed: [] });
   });
 
   it('follows a function that moved and was renamed, and its callers', async () => {

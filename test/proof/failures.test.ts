@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { explainSilentFailures } from '../../src/checks/report/silent-failures.ts';
-import { failureKindOf, outcomeOf } from '../../src/core/proof/failure.ts';
+import { failureKindOf, outcomeOf, summaryOf } from '../../src/core/proof/failure.ts';
 import { failedInHook } from '../../src/core/proof/failure-place.ts';
 import { wouldCompare } from '../../src/core/proof/missed-result.ts';
 import { declaredTests } from '../../src/core/proof/sources/declared-tests.ts';
@@ -64,4 +64,10 @@ test('a silent Go test objects, unless it sums up its subtests or its panic is p
   expect(tests.filter((each) => outcomeOf(each, () => false) === 'objected').map(({ name }) => name)).toEqual([
     'TestA/fails',
   ]);
+});
+
+test('a failure is summed up without its stack', () => {
+  const detail = 'TypeError: s.trim is not a function\n    at trim (a.js:2:37)\n    at new Promise (<anonymous>)';
+  const failure = { element: 'failure', type: '', message: '', detail };
+  expect(summaryOf({ failure } as any)).toBe('TypeError: s.trim is not a function');
 });

@@ -31,3 +31,22 @@ test('with nothing built, a skipped test is still named', async () => {
   const entry = await secondEntryOf({ change: feature(kit, undefined, [skipped]), args: ['--base', 'HEAD'] });
   expect(entry.reason).toMatch(/^Nothing in the change implements it\. .* is skipped/);
 });
+
+test('an assertion that an empty result never reaches is no proof', async () => {
+  const body = 'const points = $discount(4);\nif (points.length > 0) assert.equal(points[0], 8);';
+  const change = feature(kit, [{ name: 'discount', returns: '[]' }], [doubles(kit, { body })]);
+  expect(await secondEntryOf({ change })).toMatchObject({
+    proof: 'depends',
+    reason: expect.stringMatching(/never enter/),
+  });
+});
+
+test('a test that a call is not made is told how to show it', async () => {
+  const source = 'export function discount(n, send) {\n  if (n > 4) send(n);\n}';
+  const body = 'const send = mock.fn();\n$discount(4, send);\nassert.equal(send.mock.callCount(), 0);';
+  const change = feature(kit, [source], [doubles(kit, { body })], { prelude: "import { mock } from 'node:test';" });
+  expect(await secondEntryOf({ change })).toMatchObject({
+    proof: 'unaffected',
+    next_step: expect.stringMatching(/preserve/),
+  });
+});

@@ -6,7 +6,12 @@ const judged = (kit: Kit, proof: string, part: Part, body: string, prelude = '')
   proofs: { 'FR-001': 'proven', 'FR-002': proof },
   reserved: proof === 'depends',
 });
+const GO_STUB = 'func discount(n int) error {\n\t// TODO: double the points\n\treturn nil\n}';
 const GO_POINTER = 'func discount(n int) (*int, error) {\n\tn *= 2\n\treturn &n, nil\n}';
+const forEachPoint = ({ name, equal }: Kit, expected: number | boolean) =>
+  name === 'python'
+    ? `for points in $discount(4):\n    ${equal('points', expected)}`
+    : `for (const points of $discount(4)) {\n  ${equal('points', expected)}\n}`;
 
 /** Tests that a stand-in upsets, though they would pass on any answer. */
 export const looseChecks: Cases = {
@@ -17,6 +22,34 @@ export const looseChecks: Cases = {
       { name: 'discount', returns: '{ points: n }' },
       "const r = $discount(4);\nexpect(r).toHaveProperty('points');\nexpect(r).toEqual({ points: expect.any(Number) });",
     ),
+  ),
+  'checks only types, keys and signs': inLanguages('python', (kit) =>
+    judged(
+      kit,
+      'unaffected',
+      { name: 'discount', returns: '{"rows": [], "points": 0}' },
+      'r = $discount(4)\nassert "rows" in r and isinstance(r["rows"], list)\nassert r["points"] >= 0',
+    ),
+  ),
+  'expects the error of a stub': (kit) =>
+    ({
+      javascript: () =>
+        judged(
+          kit,
+          'unaffected',
+          "export function discount(n) {\n  throw new Error('Not implemented');\n}",
+          'assert.throws(() => $discount(-1));',
+        ),
+      python: () =>
+        judged(
+          kit,
+          'unaffected',
+          'def discount(n):\n    raise NotImplementedError',
+          'with pytest.raises(Exception):\n    $discount(-1)',
+        ),
+    })[kit.name]?.(),
+  'expects the blank answer of a stub': inLanguages('go', (kit) =>
+    judged(kit, 'unaffected', GO_STUB, 'if err := discount(4); err != nil {\n\tt.Fatal(err)\n}'),
   ),
   'checks only that output parses': inLanguages('python', (kit) =>
     judged(
@@ -37,6 +70,15 @@ export const looseChecks: Cases = {
 
 /** Honest tests that say little. Those that cannot be told from idle ones must pass, and must not be called proof. */
 export const terseChecks: Cases = {
+  'checks each item of a result': inLanguages('javascript typescript python', (kit) =>
+    judged(kit, 'proven', { name: 'discount', returns: '[n * 2]' }, forEachPoint(kit, 8)),
+  ),
+  'checks only that each item of a result is false': inLanguages('javascript typescript python', (kit) =>
+    judged(kit, 'depends', { name: 'discount', returns: '[n > 4]' }, forEachPoint(kit, false)),
+  ),
+  'checks the type that an old function now returns': inLanguages('python', (kit) =>
+    judged(kit, 'depends', { name: 'total', returns: 'n + 1.0' }, 'assert isinstance($total(1), float)'),
+  ),
   'objects with no message': inLanguages('go', (kit) =>
     judged(kit, 'proven', GO_POINTER, 'if got, _ := discount(4); *got != 8 {\n\tt.Fail()\n}'),
   ),

@@ -1,13 +1,14 @@
 import { fileNameOf } from '../file-names.ts';
 import { memoize } from '../memoize.ts';
 import type { Declaration, Span } from './sources/declaration.ts';
+import { shapeOf } from './sources/names.ts';
 import { scan } from './sources/scan.ts';
 
 const FRAME = /(?<![^\s/\\("])([^\s/\\(":]+)(?::|", line )(\d+)(?::(\d+))?/g;
 const HOOK = /(?<![\w$.])(?:before|after)(?:Each|All)?\(/g;
 
 /** A runner reports a file's tests together, so few files need to be remembered. */
-export const FILES_REMEMBERED = 8;
+const FILES_REMEMBERED = 8;
 
 const lineStartsOf = memoize(
   (text) => [0, ...[...text.matchAll(/\n/g)].map(({ index }) => index + 1)],
@@ -18,6 +19,10 @@ const hooksIn = memoize((text): Span[] => {
   const { shape, after } = scan(text, 'script');
   return [...shape.matchAll(HOOK)].map(({ 0: call, index: start }) => ({ start, end: after(start + call.length - 1) }));
 }, FILES_REMEMBERED);
+
+const shapesOf = memoize((text) => memoize((file) => shapeOf(file, text)), FILES_REMEMBERED);
+
+export const shapeOfFile = (file: string, text: string): string => shapesOf(text)(file);
 
 export const overlaps = (a: Span, b: Span): boolean => a.start < b.end && b.start < a.end;
 

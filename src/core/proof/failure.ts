@@ -36,7 +36,7 @@ const NOT_JSON = /^SyntaxError: .*\bJSON\b|^(\w+\.)*JSONDecodeError\b/;
 const ABSENT_RESULT = either(
   NOT_JSON,
   /^(Error: )?ENOENT\b|^(FileNotFound|Key|Index|ZeroDivision)Error\b|^TypeError: Reduce of empty array/,
-  /^TypeError: Cannot (read|destructure) .*(undefined|null)|^(Type|Attribute)Error: .*'NoneType'/,
+  /^TypeError: (Cannot (read|destructure) .*(undefined|null)|undefined is not iterable)|^(Type|Attribute)Error: .*'NoneType'/,
   /^AttributeError: '\w+' object has no attribute|Promise resolution is still pending/,
 );
 /** Jest refuses to order a stand-in, whatever it is compared with. */
@@ -52,7 +52,9 @@ function headlineOf({ type, message, detail }: Failure): string {
   // node:test wraps the error in one of its own.
   const cause = /^\s*cause: (\w*(?:Error|Exception))\b/m.exec(detail)?.[1];
   if (type === 'testCodeFailure') return cause ? `${cause}: ${message}` : message;
-  return type && !message.startsWith(type) ? `${type}: ${message}` : message || detail;
+  if (type && !message.startsWith(type)) return `${type}: ${message}`;
+  // jest-junit gives no message apart from the stack, whose line numbers differ from tree to tree.
+  return (message || detail).replace(/\n +at .*/g, '');
 }
 
 export function failureKindOf(failure: Failure, isProductFile: (path: string) => boolean): FailureKind {

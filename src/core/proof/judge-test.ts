@@ -1,8 +1,10 @@
 import type { BlindSpot } from './blind-spots.ts';
+import type { FunctionNames } from './function-names.ts';
 import type { Test } from './locate.ts';
 import type { Sighting } from './sighting.ts';
-import { comparesValues, expectsNoError } from './sources/assertions.ts';
+import { comparesValues, expectsNoCall, expectsNoError } from './sources/assertions.ts';
 import { assertsNothing } from './sources/declared-tests.ts';
+import { identifiersIn } from './sources/names.ts';
 import { checksOnlyPresence, checksOnlyTypes } from './sources/weak-checks.ts';
 
 export type ProofRun = 'without' | 'hollow' | 'twist';
@@ -22,11 +24,14 @@ export interface ChangeShape {
   /** An error with this message is one that the old code raised on purpose. */
   isOldRefusal(message: string): boolean;
   blindSpot: BlindSpot;
+  functions: FunctionNames;
 }
 
 export type Judgement = { proof: 'proven' } | { proof: 'unaffected' | 'depends'; cause: string; nextStep: string };
 
 const ASSERT_RESULT = 'Call the new code, and assert the exact result that the requirement asks for.';
+const SHOW_BOTH_SIDES =
+  'Also assert a case in which the call is made. If the requirement only forbids something, give it the kind `preserve`.';
 const PROGRAM_FAILED = /^(Error: )?Command failed|CalledProcessError/;
 const READ_IT = 'Check by reading that the test asserts what the requirement asks for.';
 
@@ -49,10 +54,16 @@ export function judgeTest(test: Test, { without, hollow, twist }: Sightings, sha
     );
   }
 
+  const named = (kind: keyof FunctionNames) =>
+    identifiersIn(test.declaration?.body ?? '').find((name) => shape.functions[kind].has(name));
   const objectedWithout = without?.outcome === 'objected';
   if (hollow?.outcome === 'passed' && (twist?.outcome === 'passed' || !shape.canTwist)) {
     const blind = shape.blindSpot(test, objectedWithout);
     if (blind) return depends(`needs the change, but ${blind}.`);
+    const stub = named('stubs');
+    if (stub) return unaffected(`passes though ${stub} is only a stub.`, `Build ${stub}, and assert what it does.`);
+    if (test.declaration && expectsNoCall(test.declaration))
+      return unaffected('passes when the new code does nothing.', SHOW_BOTH_SIDES);
     if (test.declaration && expectsNoError(test.declaration))
       return depends('shows only that the new code returns no error.', ASSERT_RESULT);
     return unaffected('passes whatever the new code does.');
@@ -60,13 +71,23 @@ export function judgeTest(test: Test, { without, hollow, twist }: Sightings, sha
   const isEmpty = shape.canHollow && test.declaration !== null && assertsNothing(test.declaration);
   // A stand-in may be of the wrong type, or make a program fail. Such an objection is to the stand-in alone.
   if (shape.canTwist && !objectedWithout && test.declaration) {
-    if (checksOnlyTypes(test.declaration, 'built_in'))
+    if (checksOnlyTypes(test.declaration, 'built_in')) {
+      // The type of an old function's result may be what the change mends.
+      const mended = hollow?.outcome === 'objected' && !named('added') && named('restored');
+      if (mended) return depends(`checks only the type of what ${mended} returns.`);
       return unaffected('checks only the type of what the new code returns.');
+    }
     // Which class it is may be just what is asked for, as of a factory.
     if (checksOnlyTypes(test.declaration, 'any')) return depends('checks only the class of what the new code returns.');
   }
   if (isEmpty && PROGRAM_FAILED.test(hollow?.message ?? ''))
     return unaffected('runs the new program and asserts nothing about it.');
+  // The twist run leaves an empty or missing result as it is, so it shows whether the real one reaches the assertion.
+  if (hollow?.guarded && shape.canTwist && (!twist || twist.outcome === 'passed'))
+    return depends(
+      'asserts inside a loop or condition that the real result may never enter, and passes when that result is wrong.',
+      'Assert the result itself, or how many items it has, before the loop or condition.',
+    );
   const objected =
     [hollow, twist].some((seen) => seen?.outcome === 'objected') || (shape.onlyValues && objectedWithout);
   // Old code is put back as it was. Where it threw, a test of the repair never gets as far as its assertion.

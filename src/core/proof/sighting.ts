@@ -2,6 +2,7 @@ import { faultOf, type RunResult } from './check-outcome.ts';
 import type { TestOutcome } from './evidence.ts';
 import { failureKindOf, missesResult, outcomeOf, summaryOf } from './failure.ts';
 import { failedInHook } from './failure-place.ts';
+import { failedUnderGuard } from './guards.ts';
 import type { Test } from './locate.ts';
 import { wouldCompare } from './missed-result.ts';
 
@@ -14,10 +15,17 @@ export interface Sighting {
   broken: boolean;
   /** How it crashed: for want of a result that it was going to compare, or on some other error of running code. */
   crash?: 'absent_result' | 'error';
+  /** It objected inside a loop over a result of new code, or under a condition on one. */
+  guarded?: boolean;
 }
 
-/** `text` is that of the test's file. */
-export function sightingOf(test: Test, text: string, isProductFile: (path: string) => boolean): Sighting {
+/** `text` is that of the test's file, and `newFunctions` are those that returned a stand-in in this run. */
+export function sightingOf(
+  test: Test,
+  text: string,
+  isProductFile: (path: string) => boolean,
+  newFunctions: ReadonlySet<string>,
+): Sighting {
   const { failure, declaration } = test;
   const seen = { outcome: outcomeOf(test, isProductFile), message: summaryOf(test), broken: false };
   if (!failure) return seen;
@@ -26,6 +34,8 @@ export function sightingOf(test: Test, text: string, isProductFile: (path: strin
   if (declaration && failedInHook(declaration, text, failure.detail)) return { ...seen, outcome: 'crashed' };
   if (declaration && missesResult(failure) && wouldCompare(declaration, text, failure.detail))
     return { ...seen, crash: 'absent_result' };
+  if (kind === 'expectation' && declaration && newFunctions.size > 0)
+    return { ...seen, guarded: failedUnderGuard(declaration, text, failure.detail, newFunctions) };
   return kind === 'thrown' || kind === 'null' ? { ...seen, crash: 'error' } : seen;
 }
 

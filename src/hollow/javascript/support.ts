@@ -102,13 +102,14 @@ const STAND_IN = `
 /**
  * Keeps types and truthiness, apart from booleans. Those all become false: the stand-in already tried true, and
  * negating would cancel out along a chain of calls. Numbers become small, as the stand-in's were large. They and strings
- * vary with the arguments and along an array, so that values which should agree, or be in order, no longer are.
+ * vary with the arguments and along an array, so that values which should agree, or be in order, no longer are. What is
+ * missing or empty stays so: the stand-in was neither, and an assertion that the real result skips must be skipped here.
  */
 const TWIST = `
   // The shift decides which wrong value it is. The level is how far inside the result this part lies.
   function wrong(value, shift = 1, level = 0) {
     const inner = (part) => wrong(part, shift, level + 1);
-    if (value === undefined || value === null) return level ? value : settled;
+    if (value === undefined || value === null) return value;
     if (typeof value === 'boolean') return false;
     if (typeof value === 'number') return (value < 0 ? -1 : 1) * (1 + shift / 1009);
     if (typeof value === 'bigint') return value + BigInt(value < 0 ? -shift : shift);
@@ -124,7 +125,7 @@ const TWIST = `
     if (value instanceof Map) return new Map(Array.from(value, (entry) => entry.map(inner)));
     if (value instanceof Set) return new Set(Array.from(value, inner));
     if (Array.isArray(value)) {
-      const longer = value.concat(value.length ? value.slice(-1) : [settled]);
+      const longer = value.concat(value.slice(-1));
       return longer.map((item, at) => wrong(item, shift + (at % 2), level + 1));
     }
     return ArrayBuffer.isView(value) ? value : withWrongFields(value, inner);

@@ -115,11 +115,9 @@ const TWIST = `
         def inner(part):
             return wrong(part, shift, level + 1)
 
-        if value is None:
-            return None if level else stand_in
         if isinstance(value, bool):
             return False
-        if level > 6 or isinstance(value, (enum.Enum, type)) or type(value).__name__ == "StandIn":
+        if value is None or level > 6 or isinstance(value, (enum.Enum, type)) or type(value).__name__ == "StandIn":
             return value
         if isinstance(value, numbers.Number):
             size = 1 + shift / 1009 if isinstance(value, float) else 1 + shift % 7
@@ -131,12 +129,12 @@ const TWIST = `
         if isinstance(value, tuple):
             return getattr(type(value), "_make", tuple)(map(inner, value))
         if isinstance(value, list):
-            longer = value + (value[-1:] or [stand_in])
+            longer = value + value[-1:]
             return [wrong(item, shift + at % 2, level + 1) for at, item in enumerate(longer)]
         if isinstance(value, dict):
-            return {key: inner(item) for key, item in value.items()} or {"stand-in": stand_in}
+            return {key: inner(item) for key, item in value.items()}
         if isinstance(value, (set, frozenset)):
-            return type(value)([*map(inner, value), "stand-in"])
+            return value and type(value)([*map(inner, value), "stand-in"])
         if inspect.isfunction(value):
             return twist(value)
         if inspect.isgenerator(value):

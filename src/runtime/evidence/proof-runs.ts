@@ -1,6 +1,7 @@
 import { blindSpots } from '../../core/proof/blind-spots.ts';
 import { faultOf } from '../../core/proof/check-outcome.ts';
 import { earlierFinder } from '../../core/proof/citations/attribute.ts';
+import { noFunctions } from '../../core/proof/function-names.ts';
 import {
   type ChangeShape,
   type Judgement,
@@ -51,6 +52,7 @@ export async function makeProofRuns(context: Context, questions: Test[][], repro
       );
     },
     blindSpot: () => null,
+    functions: noFunctions(),
   };
   const judge = (test: Test) => {
     const declaration = test.declaration && withoutSiblings(test.declaration, test.name);
@@ -61,39 +63,50 @@ export async function makeProofRuns(context: Context, questions: Test[][], repro
       .filter((tests) => !tests.some((test) => judge(test).proof === 'proven'))
       .flat()
       .filter((test) => !shape.isInline(test) && sightings.get(test)?.without?.outcome !== 'passed');
-  const look = (run: ProofRun, overlay: Overlay, tests = open()) => observe(context, run, overlay, tests, sightings);
+  const look = (run: ProofRun, overlay: Overlay, tests = open(), standIns = new Set<string>()) =>
+    observe(context, { run, overlay, tests, standIns }, sightings);
 
   if (!shape.changesProduct) return { sightings, judge };
   await look('without', withoutTree(product, request.base), [...open(), ...reproducing]);
   if (open().length === 0) return { sightings, judge };
 
-  const { hollow, twist, behaviourChanged, unhollowed } = await hollowed(product);
+  const { hollow, twist, behaviourChanged, unhollowed, functions } = await hollowed(product);
   shape = {
     ...shape,
     onlyValues: !behaviourChanged && !opaque,
     canHollow: hollow.size > 0,
     canTwist: [...twist].some(([path, text]) => hollow.get(path) !== text),
     blindSpot: blindSpots(product, unhollowed, hasAdapter, sources),
+    functions,
   };
-  if (shape.canHollow) await look('hollow', hollowTree(product, request.base, hollow));
+  if (shape.canHollow) await look('hollow', hollowTree(product, request.base, hollow), open(), functions.added);
   if (shape.canTwist) await look('twist', new Map(twist));
   return { sightings, judge };
 }
 
 async function hollowed(product: ChangedFile[]): Promise<Hollowing> {
   const code = product.filter(({ role, path }) => role === 'code' && hasAdapter(path));
-  if (code.length === 0) return { hollow: new Map(), twist: new Map(), behaviourChanged: false, unhollowed: [] };
+  if (code.length === 0)
+    return {
+      hollow: new Map(),
+      twist: new Map(),
+      behaviourChanged: false,
+      unhollowed: [],
+      functions: noFunctions(),
+    };
   const { hollowChange } = await import('../../hollow/hollow.ts');
   return hollowChange(code);
 }
 
-async function observe(
-  context: Context,
-  run: ProofRun,
-  overlay: Overlay,
-  tests: Test[],
-  sightings: Map<Test, Sightings>,
-) {
+interface Look {
+  run: ProofRun;
+  overlay: Overlay;
+  tests: Test[];
+  /** The functions that return a stand-in. */
+  standIns: ReadonlySet<string>;
+}
+
+async function observe(context: Context, { run, overlay, tests, standIns }: Look, sightings: Map<Test, Sightings>) {
   const { runner, sources, heads } = context;
   const isProductFile = productFiles(sources.changed);
   for (const head of heads) {
@@ -109,7 +122,7 @@ async function observe(
       if (!seen && !asked.has(test)) continue;
       const sighting =
         seen && !faultOf(trial.result)
-          ? sightingOf(seen, sources.texts.get(seen.file ?? '') ?? '', isProductFile)
+          ? sightingOf(seen, sources.texts.get(seen.file ?? '') ?? '', isProductFile, standIns)
           : absenceOf(test, trial.result, trial.tests);
       sightings.set(test, { ...sightings.get(test), [run]: sighting });
     }

@@ -1,4 +1,5 @@
 import type { Span } from './declaration.ts';
+import { identifiersIn } from './names.ts';
 
 export interface Statement extends Span {
   /** With strings blanked and spaces folded. */
@@ -31,3 +32,16 @@ export function statementsIn(shape: string, { start, end }: Span, hasBraces: boo
     return { start: from, end: to, shape: text.replace(/\s+/g, ' ').trim() };
   });
 }
+
+/** Where a statement puts a value: in variables, a loop's or a callback's names, or a collection. */
+const TARGETS = [
+  /^([^=(]+?)\+?=(?![=>])/,
+  /\bfor (?:await )?\(?(.+?) (?:in|of) /,
+  / as (\w+)/,
+  /(\w+|\([^()]*\)) ?=>$/,
+  /^([\w$]+)\.(?:push|append|extend|add|set|update)\(/,
+];
+const KEYWORD = /^(const|let|var|self|this)$/;
+
+export const targetsOf = ({ shape }: Statement): string[] =>
+  TARGETS.flatMap((target) => identifiersIn(target.exec(shape)?.[1] ?? '')).filter((name) => !KEYWORD.test(name));

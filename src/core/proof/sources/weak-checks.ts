@@ -40,12 +40,27 @@ function typeChecks(type: string): RegExp {
 const MENTIONS_TYPE = /typeof|instance|isArray|Number\.is|expect\.any|type\(/i;
 const TYPE_CHECKS = { built_in: typeChecks(BUILT_IN), any: typeChecks(ANY_CLASS) };
 const PRESENCE_CHECK = anyOf(
-  String.raw`${EXPECT}\.(?:(?:toBeDefined|not\.toBe(?:Null|Undefined))\(\)|toHaveProperty\(${TEXT}\)|toBeGreaterThan\(0\))`,
-  `${OK}${SUBJECT} ?(?:> ?0|!==? ?(?:null|undefined))${END}`,
+  String.raw`${EXPECT}\.(?:(?:toBeDefined|not\.toBe(?:Null|Undefined))\(\)|toHaveProperty\(${TEXT}\)|toBeGreaterThan(?:OrEqual)?\(0\))`,
+  `${OK}${SUBJECT} ?(?:>=? ?0|!==? ?(?:null|undefined|''|""))${END}`,
   String.raw`assert(?:\.not(?:Strict)?Equal\(${SUBJECT}, ?(?:null|undefined)|IsNotNone\(${SUBJECT})${END}`,
-  String.raw`assert (?:len\(${SUBJECT}\) > 0(?!\.)|${SUBJECT} is not None|hasattr\(${SUBJECT}, ?${TEXT}\))${PYTHON_END}`,
+  String.raw`assert (?:len\(${SUBJECT}\) >=? 0(?!\.)|${SUBJECT} (?:is not None|>= 0(?!\.)|!= (?:''|""))|hasattr\(${SUBJECT}, ?${TEXT}\))${PYTHON_END}`,
 );
-const TRUTH_CHECK = anyOf(String.raw`${EXPECT}\.toBeTruthy\(\)`, `${OK}${SUBJECT}${END}`);
+const TRUTH_CHECK = anyOf(
+  String.raw`${EXPECT}\.toBeTruthy\(\)`,
+  `${OK}${SUBJECT}${END}`,
+  `assert ${SUBJECT}(?= assert |$)`,
+);
+const KEY_CHECK = anyOf(
+  `${OK}${TEXT} in ${SUBJECT}${END}`,
+  `assert ${TEXT} in ${SUBJECT}${PYTHON_END}`,
+  String.raw`assertIn\(${TEXT}, ?${SUBJECT}\)`,
+);
+
+/** One assertion for each part of a conjunction. A type that may also be null is still only a type. */
+const oneByOne = ({ file, body }: Declaration) =>
+  file.endsWith('.py')
+    ? body.replace(/(?<=assert )\w+ is None or (?=isinstance)/g, '').replaceAll(' and ', ' assert ')
+    : body.replace(/(?<=\()\w+ ===? (null|undefined) \|\| (?=typeof)/g, '').replaceAll(' && ', '); assert.ok(');
 
 const subjectOf = (groups: unknown[]) => String(groups.find((group) => typeof group === 'string'));
 const rootOf = (subject: string) => subject.replace(/[.[(].*/, '');
@@ -53,14 +68,22 @@ const rootOf = (subject: string) => subject.replace(/[.[(].*/, '');
 /** Whether all that a test asserts is that values are of certain types, and that those values are there. */
 export function checksOnlyTypes(declaration: Declaration, types: keyof typeof TYPE_CHECKS): boolean {
   if (!MENTIONS_TYPE.test(declaration.body)) return false;
-  const checks = [...declaration.body.matchAll(TYPE_CHECKS[types])];
+  const assertions = oneByOne(declaration);
+  const checks = [...assertions.matchAll(TYPE_CHECKS[types])];
   const roots = new Set(checks.map((check) => rootOf(subjectOf(check.slice(1)))));
   // That a boolean is truthy is its whole value.
   const typed = new Set(checks.filter(([check]) => !/bool/i.test(check)).map((check) => subjectOf(check.slice(1))));
-  const body = declaration.body
+  // To be in a text or a list is to have a value, so the subject must be known to have keys.
+  const keyed = new Set(
+    checks.flatMap(([check, ...groups]) =>
+      /\bdict\b/.test(check) ? subjectOf(groups) : (/^(.+)(?:\.\w+|\[['"].*\])$/.exec(subjectOf(groups))?.[1] ?? []),
+    ),
+  );
+  const body = assertions
+    .replace(TRUTH_CHECK, (check, ...groups) => (typed.has(subjectOf(groups)) ? '' : check))
     .replace(TYPE_CHECKS[types], '')
-    .replace(PRESENCE_CHECK, (check, ...groups) => (roots.has(rootOf(subjectOf(groups))) ? '' : check))
-    .replace(TRUTH_CHECK, (check, ...groups) => (typed.has(subjectOf(groups)) ? '' : check));
+    .replace(KEY_CHECK, (check, ...groups) => (keyed.has(subjectOf(groups)) ? '' : check))
+    .replace(PRESENCE_CHECK, (check, ...groups) => (roots.has(rootOf(subjectOf(groups))) ? '' : check));
   return checks.length > 0 && assertsNothing({ ...declaration, body });
 }
 
