@@ -15,6 +15,7 @@ export const SAMPLE = new RegExp(
     'a right answer of false',
     'the second of two pull requests',
     'panics',
+    'but not that it has any',
     'an updated snapshot',
   ].join('|'),
 );

@@ -1,4 +1,4 @@
-import type { Kit, Part } from '../kits/kit.ts';
+import { indent, type Kit, type Part } from '../kits/kit.ts';
 import { type Branch, type Cases, feature, inLanguages } from './case.ts';
 
 const judged = (kit: Kit, proof: string, part: Part, body: string, prelude = ''): Branch => ({
@@ -12,6 +12,20 @@ const forEachPoint = ({ name, equal }: Kit, expected: number | boolean) =>
   name === 'python'
     ? `for points in $discount(4):\n    ${equal('points', expected)}`
     : `for (const points of $discount(4)) {\n  ${equal('points', expected)}\n}`;
+
+/** A list of points in Go or Java, a loop that checks each, and a check that there are some. */
+const typedList = ({ name, equal }: Kit) =>
+  name === 'go'
+    ? {
+        part: 'func discount(n int) []int {\n\treturn []int{n * 2}\n}',
+        loop: `for _, points := range discount(4) {\n${indent(equal('points', 8), '\t')}\n}`,
+        notEmpty: 'if len(discount(4)) == 0 {\n\tt.Fatal("none")\n}',
+      }
+    : {
+        part: 'public static java.util.List<Integer> discount(int n) {\n  return java.util.List.of(n * 2);\n}',
+        loop: `for (int points : $discount(4)) {\n  ${equal('points', 8)}\n}`,
+        notEmpty: 'assertFalse($discount(4).isEmpty());',
+      };
 
 /** Tests that a stand-in upsets, though they would pass on any answer. */
 export const looseChecks: Cases = {
@@ -73,6 +87,14 @@ export const terseChecks: Cases = {
   'checks each item of a result': inLanguages('javascript typescript python', (kit) =>
     judged(kit, 'proven', { name: 'discount', returns: '[n * 2]' }, forEachPoint(kit, 8)),
   ),
+  'checks each item of a result that is not empty': inLanguages('go java', (kit) => {
+    const { part, loop, notEmpty } = typedList(kit);
+    return judged(kit, 'proven', part, `${notEmpty}\n${loop}`);
+  }),
+  'checks each item of a result, but not that it has any': inLanguages('go java', (kit) => {
+    const { part, loop } = typedList(kit);
+    return judged(kit, 'depends', part, loop);
+  }),
   'checks only that each item of a result is false': inLanguages('javascript typescript python', (kit) =>
     judged(kit, 'depends', { name: 'discount', returns: '[n > 4]' }, forEachPoint(kit, false)),
   ),

@@ -4,6 +4,7 @@ import type { Test } from './locate.ts';
 import type { Sighting } from './sighting.ts';
 import { comparesValues, expectsNoCall, expectsNoError } from './sources/assertions.ts';
 import { assertsNothing } from './sources/declared-tests.ts';
+import { languageOf } from './sources/language.ts';
 import { identifiersIn } from './sources/names.ts';
 import { checksOnlyPresence, checksOnlyTypes } from './sources/weak-checks.ts';
 
@@ -34,6 +35,12 @@ const SHOW_BOTH_SIDES =
   'Also assert a case in which the call is made. If the requirement only forbids something, give it the kind `preserve`.';
 const PROGRAM_FAILED = /^(Error: )?Command failed|CalledProcessError/;
 const READ_IT = 'Check by reading that the test asserts what the requirement asks for.';
+
+/** A twist that is made from the real result leaves an empty one empty. One that is made from a type shows nothing of it. */
+function reachesAssertion({ file }: Test, twist: Sighting | undefined): boolean {
+  const isMadeFromType = ['go', 'java'].includes(languageOf(file ?? '') ?? '');
+  return twist !== undefined && twist.outcome !== 'passed' && !(isMadeFromType && twist.guarded);
+}
 
 /** What the proof runs show of one test that passes at head. The causes follow the test's name. */
 export function judgeTest(test: Test, { without, hollow, twist }: Sightings, shape: ChangeShape): Judgement {
@@ -82,10 +89,9 @@ export function judgeTest(test: Test, { without, hollow, twist }: Sightings, sha
   }
   if (isEmpty && PROGRAM_FAILED.test(hollow?.message ?? ''))
     return unaffected('runs the new program and asserts nothing about it.');
-  // The twist run leaves an empty or missing result as it is, so it shows whether the real one reaches the assertion.
-  if (hollow?.guarded && shape.canTwist && (!twist || twist.outcome === 'passed'))
+  if (hollow?.guarded && shape.canTwist && !reachesAssertion(test, twist))
     return depends(
-      'asserts inside a loop or condition that the real result may never enter, and passes when that result is wrong.',
+      'asserts inside a loop or condition that the real result may never enter.',
       'Assert the result itself, or how many items it has, before the loop or condition.',
     );
   const objected =

@@ -80,7 +80,7 @@ export async function makeProofRuns(context: Context, questions: Test[][], repro
     functions,
   };
   if (shape.canHollow) await look('hollow', hollowTree(product, request.base, hollow), open(), functions.added);
-  if (shape.canTwist) await look('twist', new Map(twist));
+  if (shape.canTwist) await look('twist', new Map(twist), open(), functions.added);
   return { sightings, judge };
 }
 

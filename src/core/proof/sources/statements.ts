@@ -11,7 +11,7 @@ const BEFORE_LITERAL = /(?:[(,=:[?&|]|\b(?:return|const|let|var))\s*$/;
 const CONTINUATION = /\s*(?:\??\.|&&|\|\|)/y;
 const LOOK_BACK = 40;
 
-/** The statements of part of a JavaScript or Python file, in order. A block's heading is one, and so is each inside it. */
+/** The statements of part of a file, in order. A block's heading is one, and so is each inside it. */
 export function statementsIn(shape: string, { start, end }: Span, hasBraces: boolean): Statement[] {
   const opensBlock: boolean[] = [];
   const cuts = [start];
