@@ -6,6 +6,9 @@ import { inWords, shellWord } from '../core/words.ts';
 export const needsAttention = ({ verdict, awaits_checks }: AuditEntry): boolean =>
   (verdict === 'open' && !awaits_checks) || verdict === 'unconfirmed';
 
+/** Its tests pass, and the proof runs left a doubt that the entry names. */
+export const isDoubted = ({ verdict, reason }: AuditEntry): boolean => verdict === 'tested' && reason !== null;
+
 export const verdictWords = ({ not_linked, conclusion }: Audit): string =>
   not_linked && conclusion !== 'failed' ? 'not linked yet' : inWords(conclusion);
 
@@ -22,5 +25,7 @@ export function nextCommand(audit: Audit): string | null {
   const waivable = unsigned
     ? labelOf(unsigned)
     : audit.findings.find((found) => isBlocking(found) && found.requires_human && found.id)?.id;
-  return waivable ? `surety waive ${id} ${shellWord(waivable)} --reason "…"` : null;
+  if (waivable) return `surety waive ${id} ${shellWord(waivable)} --reason "…"`;
+  const doubted = audit.blocked ? undefined : audit.entries.find(isDoubted);
+  return doubted ? `surety explain ${id} ${shellWord(labelOf(doubted))}` : null;
 }

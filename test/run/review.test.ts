@@ -111,3 +111,28 @@ test('a disabled stage is refused when a conditional obligation applies to it (s
   });
   expect((await project.feature('run', SPEC, '--stage', 'security=auto')).outcome).toBe('ready');
 });
+
+test('a test that falls short of proof is shown with its cause, to the reviewer and to the user', async () => {
+  const project = createScenario({
+    policy: { evidence: 'proof' },
+    agent: ({ stage, build, fs, write }) => {
+      if (stage !== 'implement') return;
+      build();
+      write({ 'src/pricing.js': fs.readFileSync('src/pricing.js', 'utf8').replace('f2 = function (', '$&cart') });
+      return {};
+    },
+  });
+  const cause = '"pricing FR-002 gives its number" passes though f2 ignores its arguments';
+  const { status, stdout } = await project.surety('run', SPEC);
+  expect(status).toBe(0);
+  expect(
+    project
+      .calls()
+      .at(-1)
+      .prompt.match(/Not proven: .*/g),
+  ).toEqual([expect.stringContaining(cause)]);
+  expect(stdout).toMatch(new RegExp(`! FR-002 .*\\n +${cause}.*\\n +Work the answer out`));
+
+  project.git('switch', '--quiet', 'surety/pricing');
+  expect((await project.surety('audit', SPEC)).stdout).toMatch(/Next: surety explain pricing FR-002\n$/);
+});

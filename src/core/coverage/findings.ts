@@ -19,7 +19,7 @@ const UNWAIVABLE = new Set([
 ]);
 
 const WEAKER_THAN_PROOF: Partial<Record<Verdict, string>> = {
-  tested: 'Tests pass, but were not shown to need the change',
+  tested: 'Tests pass, but fall short of proof',
   built: 'Shown by changed paths, not by a test',
   preserved: 'Signed off as unchanged behaviour, so passing tests are enough',
   manual: 'Checked by a person',

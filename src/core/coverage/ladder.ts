@@ -101,8 +101,9 @@ function verificationGap(seen: Observation): Rung | null {
 
 function verified(seen: Observation): Rung {
   const proof = needsTests(seen) ? seen.proof?.proof : undefined;
-  const reason = proof === 'depends' && seen.kind === 'change' ? (seen.proof?.cause ?? null) : null;
-  return { status: 'verified', verdict: verdictOf(seen.kind, proof), gap: null, reason, nextStep: null };
+  const doubted = proof === 'depends' && seen.kind === 'change' ? seen.proof : null;
+  const [reason, nextStep] = [doubted?.cause ?? null, doubted?.next_step ?? null];
+  return { status: 'verified', verdict: verdictOf(seen.kind, proof), gap: null, reason, nextStep };
 }
 
 function verdictOf(kind: Kind, proof: Proof | undefined): Verdict {

@@ -4,7 +4,7 @@ import type { CheckOutcome, UncitedTest } from '../../core/proof/evidence.ts';
 import { labelOf } from '../../core/spec/manifest.ts';
 import { abridge, count, shortSha } from '../../core/words.ts';
 import { countsLine } from '../counts.ts';
-import { needsAttention, nextCommand, verdictWords } from '../verdicts.ts';
+import { isDoubted, needsAttention, nextCommand, verdictWords } from '../verdicts.ts';
 import { findingLines, firstOf, indented, page, placeOf } from './layout.ts';
 
 const MOST_LISTED = 25;
@@ -32,6 +32,7 @@ export function auditBlocks(audit: Audit): string[][] {
     audit.not_linked ? notLinkedLines(audit) : [],
     firstOf(entries, MOST_LISTED, entryLines),
     firstOf(findings('blocking'), MOST_LISTED, findingLines),
+    firstOf(audit.entries.filter(isDoubted), 5, entryLines),
     [
       ...firstOf(findings('reservation'), MOST_LISTED, findingLines),
       ...firstOf(scenarios, 10, scenarioLines),
@@ -54,7 +55,7 @@ function entryLines(entry: AuditEntry): string[] {
   const file = entry.tests.find((test) => test.file)?.file;
   const title = `${abridge(entry.title, 100)}${entry.advisory ? ' (advisory)' : ''}`;
   return [
-    `  ${entry.gap ? '✗' : '?'} ${label}  ${title}  ${placeOf(entry.source)}`,
+    `  ${entry.gap ? '✗' : isDoubted(entry) ? '!' : '?'} ${label}  ${title}  ${placeOf(entry.source)}`,
     ...indented(`${entry.reason}${file && !entry.reason?.includes(file) ? `  ${file}` : ''}`, margin),
     ...(entry.next_step ? indented(entry.next_step, margin) : []),
   ];

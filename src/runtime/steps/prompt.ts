@@ -4,6 +4,7 @@ import type { Plan, TraceEntry } from '../../core/plan/plan.ts';
 import { citationOf } from '../../core/spec/citation.ts';
 import type { Obligation } from '../../core/spec/manifest.ts';
 import { placeOf } from '../../report/text/layout.ts';
+import { isDoubted } from '../../report/verdicts.ts';
 import { specText } from '../feature-files.ts';
 import { checksFor } from '../judge.ts';
 import { fenced, promptText } from '../prompt-files.ts';
@@ -92,6 +93,7 @@ function obligationText(featureId: string, obligation: Obligation, trace?: Trace
     trace && `Planned: ${[...trace.planned_paths, ...(trace.planned_test_paths ?? [])].join(', ')}. ${trace.notes}`,
     ...(entry?.tests ?? []).slice(0, 20).map(({ name, file }) => `Test: ${name} (${file ?? 'no file'})`),
     entry?.gap && `${entry.gap}: ${entry.reason} ${entry.next_step}`,
+    entry && isDoubted(entry) && `Not proven: ${entry.reason}`,
   ];
   const lines = details.flatMap((detail) => (detail ? detail.split('\n') : [])).map((line) => `  ${line}`);
   return [`${obligation.obligation_id}  ${obligation.title}`, ...lines].join('\n');
