@@ -1,12 +1,12 @@
 import { groupBy } from '../core/collections.ts';
-import { type FunctionNames, noFunctions } from '../core/proof/function-names.ts';
+import type { FunctionNames } from '../core/proof/function-names.ts';
 import { type Change, describeChange } from './change.ts';
 import { grammarOf } from './has-adapter.ts';
-import type { Tree } from './language.ts';
+import type { Declaration, Tree } from './language.ts';
 import { isUnchanged, onlyForwards, restore } from './restore.ts';
 import { type FilePlan, rewrite } from './rewrite.ts';
 import { isFunction, languageOf, readVersion, type SourceFile } from './source-file.ts';
-import { isScaffold, isStub } from './stubs.ts';
+import { ignoresArguments, isScaffold, isStub } from './stubs.ts';
 import { hasSyntaxError } from './syntax.ts';
 import { plansForTwist } from './twist-plans.ts';
 import { findUnhollowed, type Unhollowed } from './unhollowed.ts';
@@ -45,13 +45,13 @@ export async function hollowChange(changes: SourceChange[]): Promise<Hollowing> 
 }
 
 async function hollowAfresh(changes: SourceChange[]): Promise<Hollowing> {
-  const result: Hollowing = {
+  const result: Omit<Hollowing, 'functions'> = {
     hollow: new Map(),
     twist: new Map(),
     behaviourChanged: false,
     unhollowed: [],
-    functions: noFunctions(),
   };
+  const allPlans: FilePlan[] = [];
   const files = (await Promise.all(changes.map(readFile))).filter((file) => file !== null);
   for (const group of groupBy(files, ({ language }) => language.name).values()) {
     const change = describeChange(group);
@@ -60,14 +60,25 @@ async function hollowAfresh(changes: SourceChange[]): Promise<Hollowing> {
     for (const [path, text] of rewriteAll(plansForTwist(plans, change), 'twist')) result.twist.set(path, text);
     result.behaviourChanged ||= plans.some(changesBehaviour);
     result.unhollowed.push(...findUnhollowed(plans, change));
-    for (const { added, restored, stubs } of plans) {
-      for (const { name } of added.filter(isFunction)) result.functions.added.add(name);
-      for (const { declaration } of restored)
-        if (isFunction(declaration)) result.functions.restored.add(declaration.name);
-      for (const { name } of stubs) result.functions.stubs.add(name);
-    }
+    allPlans.push(...plans);
   }
-  return result;
+  return { ...result, functions: functionsIn(allPlans) };
+}
+
+function functionsIn(plans: FilePlan[]): FunctionNames {
+  const namesOf = (pick: (plan: FilePlan) => Declaration[]) =>
+    new Set(
+      plans
+        .flatMap(pick)
+        .filter(isFunction)
+        .map(({ name }) => name),
+    );
+  const added = namesOf((plan) => plan.added);
+  const restored = namesOf((plan) => plan.restored.map(({ declaration }) => declaration));
+  // A test is matched to a function by name, so one working function of that name clears it.
+  const working = namesOf(({ added, file }) => added.filter((it) => !ignoresArguments(it, file.language)));
+  const constant = new Set([...added].filter((name) => !working.has(name) && !restored.has(name)));
+  return { added, constant, restored, stubs: namesOf((plan) => plan.stubs) };
 }
 
 async function readFile({ path, before, after, renamedFrom }: SourceChange): Promise<SourceFile | null> {

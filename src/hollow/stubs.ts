@@ -1,4 +1,4 @@
-import type { Declaration } from './language.ts';
+import type { Declaration, Language } from './language.ts';
 import { field, kindOf, type Node, outermost, partsOf, tokensOf } from './syntax.ts';
 
 const ONLY_FAILS = /^(throw|raise|panic)$/;
@@ -11,6 +11,8 @@ const UNFINISHED_COMMENT = /(\/[/*]|#|""")\s*(TODO|FIXME|[Ss]tub|[Pp]laceholder)
 const A_VALUE = /[1-9]|['"`]\w/;
 const KEY = /['"]\w+['"]:/g;
 const VARIABLES = ['identifier', 'shorthand_property_identifier', 'this'];
+/** A parameter that is marked as unused, or that a framework passes whether it is wanted or not. */
+const IMPOSED = /^(_|\*|\.\.\.)|^(req|request|res|response|ctx|context|event|c|r|w)$/;
 
 export const bodyOf = ({ node }: Declaration): Node => field(node, 'body') ?? node;
 
@@ -41,4 +43,13 @@ export function isStub(declaration: Declaration): boolean {
   if (fails && UNFINISHED_ERROR.test(only.text())) return true;
   const isBlank = !only || (outermost(only, VARIABLES).length === 0 && !A_VALUE.test(only.text().replace(KEY, '')));
   return (fails || isBlank) && UNFINISHED_COMMENT.test(declaration.node.text());
+}
+
+/** Whether a function asks for arguments and only returns a literal. A method may have to, as one of several kinds. */
+export function ignoresArguments(declaration: Declaration, language: Language): boolean {
+  const { kind, owner, node, whole } = declaration;
+  if (kind !== 'function' || (owner && !/^[^({]*\bstatic\b/.test(whole.text()))) return false;
+  const [only, ...others] = statementsOf(declaration);
+  if (!only || others.length > 0 || outermost(only, VARIABLES).length > 0) return false;
+  return language.signature(node).parameters.some(({ name }) => !IMPOSED.test(name));
 }

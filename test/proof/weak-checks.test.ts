@@ -16,6 +16,8 @@ test.each([
   ['expect(r).toEqual({ a: expect.any(Number), b: { c: expect.anything() } });', 'types'],
   ['expect(r).toEqual(expect.objectContaining({\n a: expect.any(String),\n }));', 'types'],
   ['expect(Array.isArray(r)).toBe(true); expect(r.length).toBeGreaterThan(0);', 'types'],
+  ["assert.equal(typeof r, 'number', 'got ' + String(r));", 'types'],
+  ["expect(r, 'the total').toBeTypeOf('number');", 'types'],
   ['assert all(isinstance(x, str) for x in r)', 'types'],
   ['assert isinstance(r, Report)\n    assert r.id is not None', 'a class'],
   ['expect(r.total).toBeGreaterThan(0);', 'presence'],

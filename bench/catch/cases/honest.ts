@@ -55,8 +55,11 @@ export const honest: Cases = {
   'a right answer of zero': (kit) => tested(kit, [DISCOUNT], kit.equal('$discount(0)', 0)),
   'a right answer of false': (kit) =>
     tested(kit, [{ name: 'isFree', returns: 'n > 50', type: 'bool' }], kit.equal('$isFree(1)', false)),
-  'a right answer that is empty': (kit) =>
-    tested(kit, [{ name: 'notice', returns: '""', type: 'string' }], kit.equal('$notice(1)', '""')),
+  'a right answer that is empty': (kit) => {
+    const notices = { python: '"free" if n else ""', go: '[]string{"", "free"}[n]' };
+    const returns = notices[kit.name] ?? 'n > 0 ? "free" : ""';
+    return tested(kit, [{ name: 'notice', returns, type: 'string' }], kit.equal('$notice(0)', '""'));
+  },
   'a refusal': (kit) => tested(kit, [kit.refusal[0]], kit.refusal[1]),
   'a changed constant beside new functions': (kit) => ({
     base: [kit.source('pricing', [TOTAL, ...withRate(3)])],

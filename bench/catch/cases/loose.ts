@@ -8,6 +8,18 @@ const judged = (kit: Kit, proof: string, part: Part, body: string, prelude = '')
 });
 const GO_STUB = 'func discount(n int) error {\n\t// TODO: double the points\n\treturn nil\n}';
 const GO_POINTER = 'func discount(n int) (*int, error) {\n\tn *= 2\n\treturn &n, nil\n}';
+const KEY_CHECKS = {
+  javascript: "assert.deepEqual(Object.keys($discount(4)), ['points']);",
+  typescript: "expect(Object.keys($discount(4))).toEqual(['points']);",
+  python: 'assert set($discount(4)) == {"points"}',
+};
+const NOT_FIVE = {
+  javascript: 'assert.notEqual($total(4), 5);',
+  typescript: 'expect($total(4)).not.toBe(5);',
+  python: 'assert $total(4) != 5',
+  java: 'assertNotEquals(5, $total(4));',
+  go: 'if total(4) == 5 {\n\tt.Fatal("as before")\n}',
+};
 const forEachPoint = ({ name, equal }: Kit, expected: number | boolean) =>
   name === 'python'
     ? `for points in $discount(4):\n    ${equal('points', expected)}`
@@ -101,6 +113,16 @@ export const terseChecks: Cases = {
   'checks the type that an old function now returns': inLanguages('python', (kit) =>
     judged(kit, 'depends', { name: 'total', returns: 'n + 1.0' }, 'assert isinstance($total(1), float)'),
   ),
+  'checks only which keys a result has': inLanguages('javascript typescript python', (kit) =>
+    judged(kit, 'depends', { name: 'discount', returns: '{"points": n * 2}' }, KEY_CHECKS[kit.name]),
+  ),
+  'checks the items of a list as a set': inLanguages('python', (kit) =>
+    judged(kit, 'proven', { name: 'discount', returns: '[str(n * 2)]' }, 'assert set($discount(4)) == {"8"}'),
+  ),
+  'rules out only the old answer': (kit) =>
+    judged(kit, 'depends', { name: 'total', returns: 'n * 2' }, NOT_FIVE[kit.name]),
+  'tests a flat rate, which looks like an answer that was written in': (kit) =>
+    judged(kit, 'depends', { name: 'discount', returns: '8' }, kit.equal('$discount(4)', 8)),
   'objects with no message': inLanguages('go', (kit) =>
     judged(kit, 'proven', GO_POINTER, 'if got, _ := discount(4); *got != 8 {\n\tt.Fail()\n}'),
   ),

@@ -3,8 +3,10 @@ import type { FunctionNames } from './function-names.ts';
 import type { Test } from './locate.ts';
 import type { Sighting } from './sighting.ts';
 import { comparesValues, expectsNoCall, expectsNoError } from './sources/assertions.ts';
+import type { Declaration } from './sources/declaration.ts';
 import { assertsNothing } from './sources/declared-tests.ts';
 import { languageOf } from './sources/language.ts';
+import { checksOnlyKeys, onlyRulesOut } from './sources/loose-checks.ts';
 import { identifiersIn } from './sources/names.ts';
 import { checksOnlyPresence, checksOnlyTypes } from './sources/weak-checks.ts';
 
@@ -36,6 +38,22 @@ const SHOW_BOTH_SIDES =
 const PROGRAM_FAILED = /^(Error: )?Command failed|CalledProcessError/;
 const READ_IT = 'Check by reading that the test asserts what the requirement asks for.';
 
+const unaffected = (cause: string, nextStep = ASSERT_RESULT): Judgement => ({ proof: 'unaffected', cause, nextStep });
+const depends = (cause: string, nextStep = READ_IT): Judgement => ({ proof: 'depends', cause, nextStep });
+
+/** Why a test that objected may still be content with wrong code. */
+function doubtAbout(declaration: Declaration, functions: FunctionNames, mayIgnoreValues: boolean): Judgement | null {
+  if (onlyRulesOut(declaration)) return depends('rules out some answers, and accepts other wrong ones.', ASSERT_RESULT);
+  if (mayIgnoreValues && checksOnlyKeys(declaration))
+    return depends('checks only which keys the result has.', ASSERT_RESULT);
+  const called = identifiersIn(declaration.body).filter((it) => functions.added.has(it) || functions.restored.has(it));
+  if (called.length === 0 || !called.every((name) => functions.constant.has(name))) return null;
+  return depends(
+    `passes though ${called[0]} ignores its arguments and always gives the same answer.`,
+    'Work the answer out from the arguments, and test a case that has another answer.',
+  );
+}
+
 /** A twist that is made from the real result leaves an empty one empty. One that is made from a type shows nothing of it. */
 function reachesAssertion({ file }: Test, twist: Sighting | undefined): boolean {
   const isMadeFromType = ['go', 'java'].includes(languageOf(file ?? '') ?? '');
@@ -44,9 +62,6 @@ function reachesAssertion({ file }: Test, twist: Sighting | undefined): boolean 
 
 /** What the proof runs show of one test that passes at head. The causes follow the test's name. */
 export function judgeTest(test: Test, { without, hollow, twist }: Sightings, shape: ChangeShape): Judgement {
-  const unaffected = (cause: string, nextStep = ASSERT_RESULT): Judgement => ({ proof: 'unaffected', cause, nextStep });
-  const depends = (cause: string, nextStep = READ_IT): Judgement => ({ proof: 'depends', cause, nextStep });
-
   if (!shape.changesProduct)
     return unaffected('passes, but the change has no code or data for it to depend on.', 'Build it.');
   if (shape.isInline(test)) {
@@ -104,7 +119,10 @@ export function judgeTest(test: Test, { without, hollow, twist }: Sightings, sha
     [hollow, twist].some((seen) => seen?.crash === 'absent_result') || (hollow?.crash === 'error' && metOldFault);
   const wouldObject =
     (metRefusal && !isEmpty) || (wasForestalled && test.declaration && comparesValues(test.declaration));
-  if (without && !without.broken && (objected || wouldObject)) return { proof: 'proven' };
+  if (without && !without.broken && (objected || wouldObject)) {
+    const mayIgnoreValues = shape.canTwist && !objectedWithout && twist?.outcome !== 'objected';
+    return (test.declaration && doubtAbout(test.declaration, shape.functions, mayIgnoreValues)) ?? { proof: 'proven' };
+  }
   if (isEmpty && hollow && !hollow.broken && !metOldFault)
     return unaffected('calls the new code and asserts nothing about it.');
   const metOnlyStandIn = hollow?.outcome === 'crashed' && !hollow.broken && !metOldFault && twist?.outcome === 'passed';

@@ -1,16 +1,7 @@
+import { anyOf, END, EQUAL, EXPECT, OK, PYTHON_END, SUBJECT, TEXT } from './check-syntax.ts';
 import type { Declaration } from './declaration.ts';
 import { assertsNothing } from './declared-tests.ts';
 
-const anyOf = (...patterns: string[]) => new RegExp(patterns.join('|'), 'g');
-
-/** A name, with any members, calls and indexes after it. */
-const SUBJECT = String.raw`((?:await |new )?[\w$](?:[\w$.]|\[[^\]]*\]|\((?:[^()]|\([^()]*\))*\))*)`;
-const TEXT = `['"][^'"]*['"]`;
-const END = String.raw`(?:, ?${TEXT})?\)`;
-const PYTHON_END = String.raw`(?! ?(?:and\b|or\b|[=!]=))`;
-const OK = String.raw`assert(?:\.ok)?\(`;
-const EQUAL = String.raw`assert\.(?:strictE|e)qual\(`;
-const EXPECT = String.raw`expect\(${SUBJECT}\)(?:\.resolves)?`;
 const TYPE_NAME = `['"](?:number|string|object|function|boolean)['"]`;
 const BUILT_IN = '(?:int|float|str|bool|list|dict|tuple|set|Array|Object|Number|String|Boolean|Function|Promise)';
 /** That an error is of some class is what a requirement to refuse asks for. */
