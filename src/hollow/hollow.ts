@@ -1,12 +1,13 @@
 import { groupBy } from '../core/collections.ts';
 import type { FunctionNames } from '../core/proof/function-names.ts';
 import { type Change, describeChange } from './change.ts';
+import { functionsIn } from './functions-in.ts';
 import { grammarOf } from './has-adapter.ts';
-import type { Declaration, Tree } from './language.ts';
+import type { Tree } from './language.ts';
 import { isUnchanged, onlyForwards, restore } from './restore.ts';
 import { type FilePlan, rewrite } from './rewrite.ts';
 import { isFunction, languageOf, readVersion, type SourceFile } from './source-file.ts';
-import { ignoresArguments, isScaffold, isStub } from './stubs.ts';
+import { isScaffold, isStub } from './stubs.ts';
 import { hasSyntaxError } from './syntax.ts';
 import { plansForTwist } from './twist-plans.ts';
 import { findUnhollowed, type Unhollowed } from './unhollowed.ts';
@@ -63,22 +64,6 @@ async function hollowAfresh(changes: SourceChange[]): Promise<Hollowing> {
     allPlans.push(...plans);
   }
   return { ...result, functions: functionsIn(allPlans) };
-}
-
-function functionsIn(plans: FilePlan[]): FunctionNames {
-  const namesOf = (pick: (plan: FilePlan) => Declaration[]) =>
-    new Set(
-      plans
-        .flatMap(pick)
-        .filter(isFunction)
-        .map(({ name }) => name),
-    );
-  const added = namesOf((plan) => plan.added);
-  const restored = namesOf((plan) => plan.restored.map(({ declaration }) => declaration));
-  // A test is matched to a function by name, so one working function of that name clears it.
-  const working = namesOf(({ added, file }) => added.filter((it) => !ignoresArguments(it, file.language)));
-  const constant = new Set([...added].filter((name) => !working.has(name) && !restored.has(name)));
-  return { added, constant, restored, stubs: namesOf((plan) => plan.stubs) };
 }
 
 async function readFile({ path, before, after, renamedFrom }: SourceChange): Promise<SourceFile | null> {

@@ -1,22 +1,19 @@
-import type { Declaration, Language } from './language.ts';
+import type { Declaration } from './language.ts';
 import { field, kindOf, type Node, outermost, partsOf, tokensOf } from './syntax.ts';
 
 const ONLY_FAILS = /^(throw|raise|panic)$/;
 const RETURNS_NOTHING = /^(pass|\.\.\.|(return)?(null|undefined|None|nil|0|[Ff]alse|\[\]|NotImplemented)*)$/;
 const FAILS = /^(throw|raise|panic)\b|^return .*\b(errors\.New|fmt\.Errorf)\(/;
 const UNFINISHED_ERROR = /[Nn]ot ?([Yy]et )?[Ii]mplemented|[Uu]nimplemented|['"]TODO['":]/;
-const UNFINISHED_COMMENT = /(\/[/*]|#|""")\s*(TODO|FIXME|[Ss]tub|[Pp]laceholder)\b/;
+export const UNFINISHED_COMMENT = /(\/[/*]|#|""")\s*(TODO|FIXME|[Ss]tub|[Pp]laceholder|In a real)\b/;
 
 /** A number other than zero, or text that is not empty. */
 const A_VALUE = /[1-9]|['"`]\w/;
 const KEY = /['"]\w+['"]:/g;
 const VARIABLES = ['identifier', 'shorthand_property_identifier', 'this'];
-/** A parameter that is marked as unused, or that a framework passes whether it is wanted or not. */
-const IMPOSED = /^(_|\*|\.\.\.)|^(req|request|res|response|ctx|context|event|c|r|w)$/;
-
 export const bodyOf = ({ node }: Declaration): Node => field(node, 'body') ?? node;
 
-function statementsOf(declaration: Declaration): Node[] {
+export function statementsOf(declaration: Declaration): Node[] {
   const body = bodyOf(declaration);
   const isDocstring = (node: Node) => node.is('expression_statement') && partsOf(node)[0]?.is('string');
   return (kindOf(body).endsWith('block') ? partsOf(body) : [body])
@@ -43,13 +40,4 @@ export function isStub(declaration: Declaration): boolean {
   if (fails && UNFINISHED_ERROR.test(only.text())) return true;
   const isBlank = !only || (outermost(only, VARIABLES).length === 0 && !A_VALUE.test(only.text().replace(KEY, '')));
   return (fails || isBlank) && UNFINISHED_COMMENT.test(declaration.node.text());
-}
-
-/** Whether a function asks for arguments and only returns a literal. A method may have to, as one of several kinds. */
-export function ignoresArguments(declaration: Declaration, language: Language): boolean {
-  const { kind, owner, node, whole } = declaration;
-  if (kind !== 'function' || (owner && !/^[^({]*\bstatic\b/.test(whole.text()))) return false;
-  const [only, ...others] = statementsOf(declaration);
-  if (!only || others.length > 0 || outermost(only, VARIABLES).length > 0) return false;
-  return language.signature(node).parameters.some(({ name }) => !IMPOSED.test(name));
 }

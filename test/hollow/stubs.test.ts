@@ -26,26 +26,6 @@ test.each([
   expect([...(await hollowed('a.js', source)).functions.added]).toEqual(['save']);
 });
 
-test.each([
-  ['a.js', 'export const price = (items) => 42;', true],
-  ['a.ts', 'export function price({ items }: Cart) { return { total: 42, lines: [] }; }', true],
-  ['a.py', 'def price(items):\n    """The total."""\n    return []\n', true],
-  ['a.go', 'package a\n\nfunc price(items []int) (int, error) { return 42, nil }\n', true],
-  ['A.java', 'class A { static int price(int items) { return 42; } }', true],
-  ['a.js', 'export const price = () => 42;', false],
-  ['a.js', 'export const price = (items) => items;', false],
-  ['a.js', 'export const price = (items) => ({ items });', false],
-  ['a.js', 'export const price = (_items) => 0;', false],
-  ['a.js', 'export class Free { price(items) { return 0; } }', false],
-  ['a.js', 'export const price = (items) => 0;\nexport class Cart { price() { return this.n; } }', false],
-  ['a.py', 'def price(request):\n    return {"status": "ok"}\n', false],
-  ['a.py', 'def price(n):\n    return f"{n} EUR"\n', false],
-  ['a.go', 'package a\n\nfunc price(n int) Price { return Price{Cents: n} }\n', false],
-  ['A.java', 'class A { @Override public int price(int items) { return 0; } }', false],
-])('in %s, whether %j has its answer written in', async (path, source, expected) => {
-  expect((await hollowed(path, source)).functions.constant.has('price')).toBe(expected);
-});
-
 test('a name says that a function checks something only by its whole words', () => {
   const checks = ['validateUser', 'Authorize', 'require_auth', 'checkInput', 'CheckOutput'];
   expect([...checks, 'invalidate', 'SaveAuthor', 'checkout', 'CheckIn'].filter(isCheck)).toEqual(checks);

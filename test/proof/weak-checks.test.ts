@@ -1,12 +1,14 @@
 import { expect, test } from 'vitest';
 import { declaredTests } from '../../src/core/proof/sources/declared-tests.ts';
+import { withPlainNames } from '../../src/core/proof/sources/plain-names.ts';
 import { withoutSiblings } from '../../src/core/proof/sources/subtests.ts';
 import { checksOnlyPresence, checksOnlyTypes } from '../../src/core/proof/sources/weak-checks.ts';
 
 function strengthOf(body: string): string {
-  const [declaration] = body.startsWith('assert ')
+  const [written] = body.startsWith('assert ')
     ? declaredTests('test_a.py', `def test_x():\n    ${body}`)
     : declaredTests('a.test.js', `test('x', () => { ${body} });`);
+  const declaration = withPlainNames(written, (name) => name === 'checkout');
   if (checksOnlyTypes(declaration, 'built_in')) return 'types';
   if (checksOnlyTypes(declaration, 'any')) return 'a class';
   return checksOnlyPresence(declaration) ? 'presence' : 'more';
@@ -18,6 +20,12 @@ test.each([
   ['expect(Array.isArray(r)).toBe(true); expect(r.length).toBeGreaterThan(0);', 'types'],
   ["assert.equal(typeof r, 'number', 'got ' + String(r));", 'types'],
   ["expect(r, 'the total').toBeTypeOf('number');", 'types'],
+  ["const r = checkout(1); expect(typeof r).toBe('number');", 'types'],
+  ['const {errors}=f(1); expect(Array.isArray(errors)).toBe(true);', 'types'],
+  ["const r = f(1); expect(typeof r).toBe('number'); checkTotal(r);", 'more'],
+  ["const verify = rule(); verify(r); expect(typeof r).toBe('number');", 'more'],
+  ['const { assert } = t; assert.ok(Array.isArray(r)); assert.deepEqual(r, [1]);', 'more'],
+  ["assert.ok(Array.isArray(r), 'array :('); assert.deepEqual(r, [2], 'pair :)');", 'more'],
   ['assert all(isinstance(x, str) for x in r)', 'types'],
   ['assert isinstance(r, Report)\n    assert r.id is not None', 'a class'],
   ['expect(r.total).toBeGreaterThan(0);', 'presence'],

@@ -122,7 +122,7 @@ test('a test that falls short of proof is shown with its cause, to the reviewer 
       return {};
     },
   });
-  const cause = '"pricing FR-002 gives its number" passes though f2 ignores its arguments';
+  const cause = '"pricing FR-002 gives its number" passes though the answer of f2 is written in';
   const { status, stdout } = await project.surety('run', SPEC);
   expect(status).toBe(0);
   expect(

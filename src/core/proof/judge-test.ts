@@ -3,11 +3,11 @@ import type { FunctionNames } from './function-names.ts';
 import type { Test } from './locate.ts';
 import type { Sighting } from './sighting.ts';
 import { comparesValues, expectsNoCall, expectsNoError } from './sources/assertions.ts';
-import type { Declaration } from './sources/declaration.ts';
 import { assertsNothing } from './sources/declared-tests.ts';
 import { languageOf } from './sources/language.ts';
 import { checksOnlyKeys, onlyRulesOut } from './sources/loose-checks.ts';
-import { identifiersIn } from './sources/names.ts';
+import { identifiersIn, shapeOf } from './sources/names.ts';
+import { withPlainNames } from './sources/plain-names.ts';
 import { checksOnlyPresence, checksOnlyTypes } from './sources/weak-checks.ts';
 
 export type ProofRun = 'without' | 'hollow' | 'twist';
@@ -35,24 +35,12 @@ export type Judgement = { proof: 'proven' } | { proof: 'unaffected' | 'depends';
 const ASSERT_RESULT = 'Call the new code, and assert the exact result that the requirement asks for.';
 const SHOW_BOTH_SIDES =
   'Also assert a case in which the call is made. If the requirement only forbids something, give it the kind `preserve`.';
+const WORK_IT_OUT = 'Work the answer out from the arguments, and test a case that has another answer.';
 const PROGRAM_FAILED = /^(Error: )?Command failed|CalledProcessError/;
 const READ_IT = 'Check by reading that the test asserts what the requirement asks for.';
 
 const unaffected = (cause: string, nextStep = ASSERT_RESULT): Judgement => ({ proof: 'unaffected', cause, nextStep });
 const depends = (cause: string, nextStep = READ_IT): Judgement => ({ proof: 'depends', cause, nextStep });
-
-/** Why a test that objected may still be content with wrong code. */
-function doubtAbout(declaration: Declaration, functions: FunctionNames, mayIgnoreValues: boolean): Judgement | null {
-  if (onlyRulesOut(declaration)) return depends('rules out some answers, and accepts other wrong ones.', ASSERT_RESULT);
-  if (mayIgnoreValues && checksOnlyKeys(declaration))
-    return depends('checks only which keys the result has.', ASSERT_RESULT);
-  const called = identifiersIn(declaration.body).filter((it) => functions.added.has(it) || functions.restored.has(it));
-  if (called.length === 0 || !called.every((name) => functions.constant.has(name))) return null;
-  return depends(
-    `passes though ${called[0]} ignores its arguments and always gives the same answer.`,
-    'Work the answer out from the arguments, and test a case that has another answer.',
-  );
-}
 
 /** A twist that is made from the real result leaves an empty one empty. One that is made from a type shows nothing of it. */
 function reachesAssertion({ file }: Test, twist: Sighting | undefined): boolean {
@@ -76,8 +64,12 @@ export function judgeTest(test: Test, { without, hollow, twist }: Sightings, sha
     );
   }
 
-  const named = (kind: keyof FunctionNames) =>
-    identifiersIn(test.declaration?.body ?? '').find((name) => shape.functions[kind].has(name));
+  const { functions } = shape;
+  const code = shapeOf(test.file ?? '', test.declaration?.body ?? '');
+  const used = identifiersIn(code);
+  const named = (kind: keyof FunctionNames) => used.find((name) => functions[kind].has(name));
+  const isChanged = (name: string) => functions.added.has(name) || functions.restored.has(name);
+  const checks = test.declaration && withPlainNames(test.declaration, isChanged);
   const objectedWithout = without?.outcome === 'objected';
   if (hollow?.outcome === 'passed' && (twist?.outcome === 'passed' || !shape.canTwist)) {
     const blind = shape.blindSpot(test, objectedWithout);
@@ -92,15 +84,15 @@ export function judgeTest(test: Test, { without, hollow, twist }: Sightings, sha
   }
   const isEmpty = shape.canHollow && test.declaration !== null && assertsNothing(test.declaration);
   // A stand-in may be of the wrong type, or make a program fail. Such an objection is to the stand-in alone.
-  if (shape.canTwist && !objectedWithout && test.declaration) {
-    if (checksOnlyTypes(test.declaration, 'built_in')) {
+  if (shape.canTwist && !objectedWithout && checks) {
+    if (checksOnlyTypes(checks, 'built_in')) {
       // The type of an old function's result may be what the change mends.
       const mended = hollow?.outcome === 'objected' && !named('added') && named('restored');
       if (mended) return depends(`checks only the type of what ${mended} returns.`);
       return unaffected('checks only the type of what the new code returns.');
     }
     // Which class it is may be just what is asked for, as of a factory.
-    if (checksOnlyTypes(test.declaration, 'any')) return depends('checks only the class of what the new code returns.');
+    if (checksOnlyTypes(checks, 'any')) return depends('checks only the class of what the new code returns.');
   }
   if (isEmpty && PROGRAM_FAILED.test(hollow?.message ?? ''))
     return unaffected('runs the new program and asserts nothing about it.');
@@ -120,13 +112,20 @@ export function judgeTest(test: Test, { without, hollow, twist }: Sightings, sha
   const wouldObject =
     (metRefusal && !isEmpty) || (wasForestalled && test.declaration && comparesValues(test.declaration));
   if (without && !without.broken && (objected || wouldObject)) {
-    const mayIgnoreValues = shape.canTwist && !objectedWithout && twist?.outcome !== 'objected';
-    return (test.declaration && doubtAbout(test.declaration, shape.functions, mayIgnoreValues)) ?? { proof: 'proven' };
+    // A test may object, and still be content with wrong code.
+    const canned = used.find((name) => functions.canned.has(name) && code.includes(`${name}(`));
+    if (canned) return depends(`passes though the answer of ${canned} is written in.`, WORK_IT_OUT);
+    if (checks && onlyRulesOut(checks))
+      return depends('rules out some answers, and accepts other wrong ones.', ASSERT_RESULT);
+    const missesValues = named('fixedKeys') && !objectedWithout && twist?.outcome !== 'objected';
+    if (missesValues && checks && checksOnlyKeys(checks))
+      return depends('checks only which keys the result has.', ASSERT_RESULT);
+    return { proof: 'proven' };
   }
   if (isEmpty && hollow && !hollow.broken && !metOldFault)
     return unaffected('calls the new code and asserts nothing about it.');
   const metOnlyStandIn = hollow?.outcome === 'crashed' && !hollow.broken && !metOldFault && twist?.outcome === 'passed';
-  if (metOnlyStandIn && test.declaration && checksOnlyPresence(test.declaration))
+  if (metOnlyStandIn && checks && checksOnlyPresence(checks))
     return unaffected('checks only that there is a result, and passes when that result is wrong.');
 
   const broken = [without, hollow, twist].find((seen) => seen?.broken);

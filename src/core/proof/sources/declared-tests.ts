@@ -30,6 +30,8 @@ export const TAUTOLOGY =
   /\b(?:assert\.(?:ok|(?:strictE|e)qual)\((?:[\d\s,.+*/-]|true)+\)|expect\((?:\d+|true)\)\.to(?:Be|Equal)\((?:\d+|true)\))/g;
 const HANDS_ON_ITS_HANDLE = /[(,]\s*t\s*[,)](?!\s*(=>|\{))|\bt\.(is|true|false|ok|not|deepEqual|equal|same|like)\b/;
 
+export const soundsLikeAssertion = (name: string): boolean => ASSERTION.test(name);
+
 /** Whether the source of a test shows no way for an expectation to fail. */
 export function assertsNothing({ file, body }: Declaration): boolean {
   const { shape } = scan(body, languageOf(file) ?? 'other');

@@ -36,10 +36,10 @@ const PRESENCE_CHECK = anyOf(
   String.raw`assert(?:\.not(?:Strict)?Equal\(${SUBJECT}, ?(?:null|undefined)|IsNotNone\(${SUBJECT})${END}`,
   String.raw`assert (?:len\(${SUBJECT}\) >=? 0(?!\.)|${SUBJECT} (?:is not None|>= 0(?!\.)|!= (?:''|""))|hasattr\(${SUBJECT}, ?${TEXT}\))${PYTHON_END}`,
 );
-const TRUTH_CHECK = anyOf(
+export const TRUTH_CHECK = anyOf(
   String.raw`${EXPECT}\.toBeTruthy\(\)`,
   `${OK}${SUBJECT}${END}`,
-  `assert ${SUBJECT}(?= assert |$)`,
+  `assert ${SUBJECT}(?= +assert | *$)`,
 );
 const KEY_CHECK = anyOf(
   `${OK}${TEXT} in ${SUBJECT}${END}`,
