@@ -49,6 +49,14 @@ export const looseChecks: Cases = {
       "const r = $discount(4);\nexpect(r).toHaveProperty('points');\nexpect(r).toEqual({ points: expect.any(Number) });",
     ),
   ),
+  'checks only types, under names that sound like assertions': inLanguages('typescript', (kit) =>
+    judged(
+      kit,
+      'unaffected',
+      { name: 'checkout', returns: '{ errors: [n] }' },
+      'const { errors } = $checkout(4);\nexpect(Array.isArray(errors)).toBe(true);',
+    ),
+  ),
   'checks only types, keys and signs': inLanguages('python', (kit) =>
     judged(
       kit,
@@ -115,6 +123,14 @@ export const terseChecks: Cases = {
   ),
   'checks only which keys a result has': inLanguages('javascript typescript python', (kit) =>
     judged(kit, 'depends', { name: 'discount', returns: '{"points": n * 2}' }, KEY_CHECKS[kit.name]),
+  ),
+  'checks which keys are left': inLanguages('python', (kit) =>
+    judged(
+      kit,
+      'proven',
+      'def discount(cart):\n    return {key: n for key, n in cart.items() if n}',
+      'assert set($discount({"a": 0, "b": 1})) == {"b"}',
+    ),
   ),
   'checks the items of a list as a set': inLanguages('python', (kit) =>
     judged(kit, 'proven', { name: 'discount', returns: '[str(n * 2)]' }, 'assert set($discount(4)) == {"8"}'),
