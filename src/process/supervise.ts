@@ -21,7 +21,7 @@ export interface Supervision {
   /** How a timeout or abort asks the program to end, before it is killed. SIGTERM by default. */
   stopSignal?: NodeJS.Signals;
   onSpawn?: (pid: number) => void;
-  /** Output is handed over as it comes. A chunk is emptied when the call returns, so copy what must be kept. */
+  /** Output is handed over as it comes. A chunk may be emptied when the call returns, so copy what must be kept. */
   onOutput?: (chunk: Buffer, stream: 'stdout' | 'stderr') => void;
 }
 

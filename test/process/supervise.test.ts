@@ -37,16 +37,17 @@ test('hands over the input whole, and reports the exit status', async () => {
   expect(existsSync(job.pidFile)).toBe(false);
 });
 
-test('hands over all of a long output, and frees each chunk afterwards', async () => {
+test('hands over all of a long output, and frees each chunk that has its memory to itself', async () => {
   const [chunks, copies]: Buffer[][] = [[], []];
   const onOutput = (chunk: Buffer) => {
-    chunks.push(chunk);
+    // Node 24 hands some reads over as part of a larger buffer.
+    if (chunk.length === chunk.buffer.byteLength) chunks.push(chunk);
     copies.push(Buffer.from(chunk));
   };
   const input = Array.from({ length: 300_000 }, (_, line) => line).join('\n');
   await start(['/bin/cat'], { input, onOutput }).ending;
   expect(Buffer.concat(copies).toString() === input).toBe(true);
-  expect(chunks.filter(({ length }) => length > 0)).toEqual([]);
+  expect(new Set(chunks.map(({ length }) => length))).toEqual(new Set([0]));
 });
 
 test('a program need not read its input', async () => {
