@@ -58,17 +58,16 @@ export async function makeProofRuns(context: Context, questions: Test[][], repro
     const declaration = test.declaration && withoutSiblings(test.declaration, test.name);
     return judgeTest({ ...test, declaration }, sightings.get(test) ?? {}, shape);
   };
-  const open = () =>
-    questions
-      .filter((tests) => !tests.some((test) => judge(test).proof === 'proven'))
-      .flat()
-      .filter((test) => !shape.isInline(test) && sightings.get(test)?.without?.outcome !== 'passed');
-  const look = (run: ProofRun, overlay: Overlay, tests = open(), standIns = new Set<string>()) =>
+  const provable = (asked: Test[][]) =>
+    asked.flat().filter((test) => !shape.isInline(test) && sightings.get(test)?.without?.outcome !== 'passed');
+  const open = () => provable(questions.filter((tests) => !tests.some((test) => judge(test).proof === 'proven')));
+  const look = (run: ProofRun, overlay: Overlay, tests: Test[], standIns = new Set<string>()) =>
     observe(context, { run, overlay, tests, standIns }, sightings);
 
   if (!shape.changesProduct) return { sightings, judge };
-  await look('without', withoutTree(product, request.base), [...open(), ...reproducing]);
-  if (open().length === 0) return { sightings, judge };
+  // Nothing is proven before the change has been hollowed, so no test is judged until then.
+  await look('without', withoutTree(product, request.base), [...provable(questions), ...reproducing]);
+  if (provable(questions).length === 0) return { sightings, judge };
 
   const { hollow, twist, behaviourChanged, unhollowed, functions } = await hollowed(product);
   shape = {

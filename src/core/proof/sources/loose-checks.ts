@@ -35,6 +35,8 @@ const SUCCESS_OR_FAILURE = [
   `if (?:[^;{]+; )?${eitherStatus('!=', '&&')} ${GO_FAILURE}`,
 ];
 const RULES_OUT = anyOf(...NOT_A_NUMBER, ...NO_SERVER_ERROR, ...SUCCESS_OR_FAILURE);
+/** Each of those has one of these. Most tests have none, and are spared compiling the long pattern. */
+const MAY_RULE_OUT = /not|!=|if |2\d\d|[56]00/i;
 
 /** Checks that the request was made and that something came back. */
 const GOT_AN_ANSWER = anyOf(
@@ -63,7 +65,8 @@ function checksOnly(check: RegExp, idle: RegExp, declaration: Declaration): bool
 }
 
 /** Whether a test only asks that a number is not some other, or takes a status of success and of failure alike. */
-export const onlyRulesOut = (declaration: Declaration): boolean => checksOnly(RULES_OUT, GOT_AN_ANSWER, declaration);
+export const onlyRulesOut = (declaration: Declaration): boolean =>
+  MAY_RULE_OUT.test(declaration.body) && checksOnly(RULES_OUT, GOT_AN_ANSWER, declaration);
 
 /** For a test that passed the twist run. Otherwise `set(result)` may hold a list's items, and a truthy value a boolean. */
 export const checksOnlyKeys = (declaration: Declaration): boolean => checksOnly(LISTS_KEYS, TRUTH_CHECK, declaration);
