@@ -10,7 +10,8 @@ export const UNFINISHED_COMMENT = /(\/[/*]|#|""")\s*(TODO|FIXME|[Ss]tub|[Pp]lace
 /** A number other than zero, or text that is not empty. */
 const A_VALUE = /[1-9]|['"`]\w/;
 const KEY = /['"]\w+['"]:/g;
-const VARIABLES = ['identifier', 'shorthand_property_identifier', 'this'];
+export const VARIABLES = ['identifier', 'shorthand_property_identifier', 'this'];
+
 export const bodyOf = ({ node }: Declaration): Node => field(node, 'body') ?? node;
 
 export function statementsOf(declaration: Declaration): Node[] {

@@ -1,5 +1,5 @@
 import type { Declaration, Language } from './language.ts';
-import { bodyOf, statementsOf, UNFINISHED_COMMENT } from './stubs.ts';
+import { bodyOf, statementsOf, UNFINISHED_COMMENT, VARIABLES } from './stubs.ts';
 import { kindOf, type Node, outermost, partsOf } from './syntax.ts';
 
 /** A parameter that is marked as unused, or that a framework passes whether it is wanted or not. */
@@ -8,7 +8,7 @@ const LOGS = /^(console\.\w+|log(ger|ging)?\.\w+|print|fmt\.Print\w*|System\.out
 const ONLY_SUCCEEDS = /^return( 0| nil| None)?;?$/;
 const CALLS = ['call', 'call_expression', 'new_expression', 'method_invocation', 'object_creation_expression'];
 const ONLY_WRAPS = /^(Promise\.resolve|new Date|Date\.now|datetime\.now|time\.Now|(List|Map|Set|Optional)\.of)\(/;
-const NAMES = ['identifier', 'shorthand_property_identifier', 'shorthand_property_identifier_pattern', 'this'];
+const NAMES = [...VARIABLES, 'shorthand_property_identifier_pattern'];
 const HOLDS_AS_IT_IS = /^(pair|object|literal_element|return_statement)$/;
 
 const callsOut = (node: Node): boolean =>
@@ -43,10 +43,11 @@ export function isCanned(declaration: Declaration, language: Language): boolean 
   const statements = kind === 'function' && idleStatements(declaration);
   if (!statements) return false;
   const parameters = language.signature(node).parameters.filter(({ name }) => name !== 'self');
-  const inputs = parameters.flatMap((parameter) => outermost(parameter.node, NAMES)).map((name) => name.text());
+  const declared = parameters.flatMap((parameter) => outermost(parameter.node, NAMES)).map((name) => name.text());
+  const inputs = new Set([...declared, 'this', 'self', 'arguments']);
   const reads = statements
     .flatMap((statement) => outermost(statement, NAMES))
-    .filter((name) => [...inputs, 'this', 'self', 'arguments'].includes(name.text()));
+    .filter((name) => inputs.has(name.text()));
   if (UNFINISHED_COMMENT.test(node.text()))
     return parameters.length > 0 && reads.every((read) => HOLDS_AS_IT_IS.test(kindOf(read.parent())));
   const isMethod = owner !== '' && !/^[^({]*\bstatic\b/.test(whole.text());

@@ -1,3 +1,4 @@
+import { unique } from '../../collections.ts';
 import type { Declaration } from './declaration.ts';
 import { soundsLikeAssertion } from './declared-tests.ts';
 import { IDENTIFIER, identifiersIn } from './names.ts';
@@ -10,7 +11,7 @@ export function withPlainNames(declaration: Declaration, isChangedFunction: (nam
   const { body } = declaration;
   const variables = new Set(identifiersIn((body.match(BINDINGS) ?? []).join(' ')));
   const isData = (name: string) => variables.has(name) && !body.includes(`${name}(`);
-  const misleading = [...new Set(identifiersIn(body))].filter(
+  const misleading = unique(identifiersIn(body)).filter(
     (name) => soundsLikeAssertion(name) && !LIBRARIES.includes(name) && (isChangedFunction(name) || isData(name)),
   );
   const plain = (name: string) => (misleading.includes(name) ? `name${misleading.indexOf(name)}` : name);
