@@ -1,5 +1,6 @@
+import { truncateSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { openDatabase } from './sqlite.ts';
+import { isCorruption, openDatabase } from './sqlite.ts';
 
 export type Release = () => void;
 
@@ -14,7 +15,10 @@ export function tryLock(file: string): Release | null {
   } catch (error) {
     database.close();
     if ((error as { code?: string }).code === 'SQLITE_BUSY') return null;
-    throw error;
+    if (!isCorruption(error)) throw error;
+    // A lock keeps no data. It is emptied, not replaced, so that every process still locks the same file.
+    truncateSync(file);
+    return tryLock(file);
   }
   return () => {
     database.exec('ROLLBACK');

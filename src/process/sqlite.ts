@@ -14,6 +14,9 @@ export function openDatabase(file: string, busyTimeoutMs: number): Database {
   return database;
 }
 
+export const isCorruption = (error: unknown): boolean =>
+  /^SQLITE_(CORRUPT|NOTADB)/.test((error as { code?: string } | null)?.code ?? '');
+
 export function inTransaction<T>(database: Database, work: () => T): T {
   database.exec('BEGIN IMMEDIATE');
   try {

@@ -33,9 +33,6 @@ export async function readHistory<T>(root: string, read: (database: Database) =>
   }
 }
 
-export const isCorruption = (error: unknown): boolean =>
-  /^SQLITE_(CORRUPT|NOTADB)/.test((error as { code?: string } | null)?.code ?? '');
-
 /** Makes way for a new history, and returns where the damaged one is kept. */
 export function setHistoryAside(root: string): string {
   const keptAt = `${historyFile(root)}.damaged-${Date.now()}`;

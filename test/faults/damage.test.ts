@@ -90,6 +90,19 @@ test.each(['{"cut', '{}'])('every record that can be made again counts as missin
   expect((await project.json('audit', SPEC)).data.checks).toMatchObject([{ result: 'pass' }]);
 });
 
+test('damaged lock files stop nothing, and are not blamed on the history', async () => {
+  const project = await stoppedAtReview();
+  const locks = globSync('home/**/*.lock', { cwd: project.top, dot: true, absolute: true });
+  expect(locks).not.toEqual([]);
+  for (const file of locks) writeFileSync(file, 'garbage '.repeat(1000));
+  rmSync(project.calls()[0].cwd, { recursive: true });
+  project.commit({ 'notes.txt': 'A change, so that the checks run again' });
+
+  expect(await project.feature('resume')).toMatchObject({ outcome: 'ready' });
+  expect(await project.feature('merge', 'pricing')).toMatchObject({ outcome: 'merged' });
+  expect(project.stages().filter((stage) => stage === 'plan')).toHaveLength(1);
+});
+
 test('a worktree that git cannot read is named, and deleting it loses no commit', async () => {
   const project = await stoppedAtReview();
   project.write({ '.git/worktrees/pricing/index': '', '.git/worktrees/pricing/HEAD': '' });

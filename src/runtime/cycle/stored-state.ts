@@ -1,11 +1,11 @@
 import type { FeatureState } from '../../core/cycle/state.ts';
 import { SuretyError } from '../../core/errors.ts';
 import { restoreExecutionPlan } from '../../core/execution/restore.ts';
-import type { Database } from '../../process/sqlite.ts';
+import { type Database, isCorruption } from '../../process/sqlite.ts';
 import { type EventLog, eventLog } from '../../store/event-log.ts';
 import { artifactsOf } from '../../store/feature-folder.ts';
 import { readSummaries } from '../../store/feature-index.ts';
-import { isCorruption, readHistory } from '../../store/history.ts';
+import { readHistory } from '../../store/history.ts';
 import { readJournal } from '../../store/journal.ts';
 import { readOrigin, updateOrigin } from '../../store/origin.ts';
 import { readRevisions } from '../../store/revisions.ts';
